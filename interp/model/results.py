@@ -1,0 +1,78 @@
+"""What commands show. Renderers decide how it looks."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from interp.errors import Span
+from interp.model.matrix import Matrix
+
+
+class Style(NamedTuple):
+    """The FORMAT in force."""
+
+    decimals: int = 3
+    width: int = 0
+
+
+class Table(NamedTuple):
+    title: str
+    matrix: Matrix
+    decimals: Mapping[str, int] = MappingProxyType({})
+    """Columns that have their own number of decimals, such as counts."""
+    triangle: bool = False
+    """Print the lower triangle only."""
+    blank_below: float = 0.0
+    """Print nothing for cells smaller than this in size."""
+    numbered: bool = True
+    """Number the rows where they have no names."""
+    footnote: str = ""
+    may_shorten: bool = False
+    """At the prompt, show only the corners of a large one."""
+    style: Style = Style()
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Text(NamedTuple):
+    """Sentences among the results. `figures` are the numbers in them, at full precision."""
+
+    text: str
+    figures: Mapping[str, float | str] = MappingProxyType({})
+    verbatim: bool = False
+    """Keep the lines as they are, as in a HELP page."""
+
+
+class Echo(NamedTuple):
+    """A command about to run. Reports always show it; plain text shows it where it is `wanted`."""
+
+    text: str
+    wanted: bool
+
+
+class Note(NamedTuple):
+    """A remark about the run, which is no part of its results."""
+
+    text: str
+    level: Literal["note", "warning", "error"] = "note"
+    span: Span | None = None
+
+    def __str__(self) -> str:
+        if self.level == "error":
+            return self.text
+        place = f"{self.span.place}: " if self.span and self.level == "warning" else ""
+        return f"{place}{self.level}: {self.text}"
+
+
+class Plot(NamedTuple):
+    """The numbers of a picture. It is drawn only when something shows it."""
+
+    kind: Literal["scree", "loadings", "matching"]
+    title: str
+    panels: Mapping[str, Matrix]
+
+
+Result = Table | Heading | Text | Plot
+Output = Result | Echo | Note

@@ -1,0 +1,134 @@
+"""Groups statements into FOR, WHILE and IF blocks, and attaches typed data to its RUN."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from interp import limits
+from interp.errors import Source, SycError
+from interp.syntax.statements import Lines, Statement, without_strings
+
+
+class Loop(NamedTuple):
+    head: Statement
+    body: tuple[Step, ...]
+
+
+class Branch(NamedTuple):
+    head: Statement
+    """`IF condition`, without the THEN."""
+    body: tuple[Step, ...]
+    otherwise: tuple[Step, ...]
+
+
+class TypedData(NamedTuple):
+    head: Statement
+    rows: Source
+
+
+Step = Statement | Loop | Branch | TypedData | SycError
+"""A mistake in the structure is a step too, so that it is reported in its turn."""
+
+_CLOSERS = {"FOR": "NEXT", "WHILE": "ENDWHILE", "IF": "ENDIF"}
+_OPENERS = {"NEXT": "FOR", "ENDWHILE": "WHILE", "ENDIF": "IF", "ELSE": "IF", "ELSEIF": "IF"}
+# THEN and ELSE are keywords only after a value, so a variable may have either name.
+_THEN = re.compile(r"(?<=[\w)\]$.])(?<!\bAND)(?<!\bOR)(?<!\bNOT)\s*\b(THEN)\b", re.IGNORECASE)
+_ELSE = re.compile(r"(?<=[\w)\]$.])\s+(ELSE)\s+(?=[A-Za-z])", re.IGNORECASE)
+
+
+class _TooDeepError(SycError):
+    pass
+
+
+class Reader:
+    """The steps of a text. `command_named` gives the full name of a command from what was typed, or ""."""
+
+    def __init__(self, lines: Lines, command_named: Callable[[str], str], awaiting_data: bool = False) -> None:
+        self.lines = lines
+        self._command_named = command_named
+        self._awaiting_data = awaiting_data
+
+    def __iter__(self) -> Iterator[Step]:
+        try:
+            while statement := self.lines.statement():
+                yield self._step(statement, 0)
+        except _TooDeepError as error:
+            yield error
+
+    def _name(self, statement: Statement) -> str:
+        return "ENDIF" if statement.text.upper().split() == ["END", "IF"] else self._command_named(statement.word.text)
+
+    def _step(self, statement: Statement, depth: int) -> Step:
+        name = self._name(statement)
+        if name in _CLOSERS and depth >= limits.NESTING_DEPTH:
+            raise _TooDeepError(f"Blocks are nested more than {limits.NESTING_DEPTH} deep.", statement.word)
+        if name == "IF":
+            return self._branch(statement, depth + 1)
+        if name in _CLOSERS:
+            body, closer = self._body(depth + 1, _CLOSERS[name])
+            return _misclosed(statement, name, closer) or Loop(statement, body)
+        if name in _OPENERS:
+            return SycError(f"This {name} has no {_OPENERS[name]} before it.", statement.word)
+        if name == "RUN" and self._awaiting_data:
+            self._awaiting_data = False
+            return TypedData(statement, self.lines.until_tilde())
+        self._awaiting_data = name == "INPUT" or (self._awaiting_data and name != "NEW")
+        return statement
+
+    def _body(self, depth: int, *closers: str) -> tuple[tuple[Step, ...], Statement | None]:
+        steps = []
+        while statement := self.lines.statement():
+            if self._name(statement) in closers:
+                return tuple(steps), statement
+            steps.append(self._step(statement, depth))
+        self.lines.unfinished = True
+        return tuple(steps), None
+
+    def _branch(self, statement: Statement, depth: int) -> Step:
+        bare = without_strings(statement.code)
+        then = _THEN.search(bare, statement.word.end + 1, statement.end)
+        if then is None:
+            return SycError("This IF has no THEN.", statement.span, hint="Write IF condition THEN command.")
+        head, rest = statement.part(statement.start, then.start(1)), statement.part(then.end(), statement.end)
+        if not rest.text:
+            return self._block_branch(head, depth)
+        if split := _ELSE.search(bare, rest.start, rest.end):
+            body = self._step(rest.part(rest.start, split.start(1)), depth)
+            return Branch(head, (body,), (self._step(rest.part(split.end(), rest.end), depth),))
+        return Branch(head, (self._step(rest, depth),), self._else_line(depth))
+
+    def _else_line(self, depth: int) -> tuple[Step, ...]:
+        """The `ELSE command` that old files put on the line after a one-line IF."""
+        position = self.lines.next, self.lines.unfinished
+        following = self.lines.statement()
+        if following and self._name(following) == "ELSE":
+            rest = following.part(following.word.end, following.end)
+            if rest.text and not rest.text.upper().endswith("THEN"):
+                return (self._step(rest, depth),)
+        self.lines.next, self.lines.unfinished = position
+        return ()
+
+    def _block_branch(self, head: Statement, depth: int) -> Step:
+        body, closer = self._body(depth, "ENDIF", "ELSE", "ELSEIF")
+        otherwise: tuple[Step, ...] = ()
+        if closer and self._name(closer) != "ENDIF":
+            rest = closer.part(closer.start + len("ELSE"), closer.end)
+            if self._name(rest) == "IF" and rest.text.upper().endswith("THEN"):
+                return Branch(head, body, (self._step(rest, depth),))
+            if self._name(closer) == "ELSE" and (first := closer.part(closer.word.end, closer.end)).text:
+                otherwise = (self._step(first, depth),)
+            more, closer = self._body(depth, "ENDIF")
+            otherwise += more
+        return _misclosed(head, "IF", closer) or Branch(head, body, otherwise)
+
+
+def _misclosed(head: Statement, name: str, closer: Statement | None) -> SycError | None:
+    if closer is None:
+        return SycError(f"This {name} has no {_CLOSERS[name]}.", head.word)
+    rest = closer.part(closer.word.end, closer.end)
+    counter = head.part(head.word.end, head.end).word.text
+    if rest.text.upper() not in ("", {"FOR": counter.upper(), "IF": "IF"}.get(name)):
+        return SycError(f"{rest.text} does not belong to the {name} on line {head.span.line}.", rest.span)
+    return None

@@ -1,0 +1,128 @@
+"""The nodes of a parsed command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from interp.errors import Span
+
+COMPARISONS = frozenset({"=", "==", "<>", "><", "<", "<=", ">", ">="})
+
+
+class Number(NamedTuple):
+    span: Span
+    value: float
+    """NaN for the missing value, `.`."""
+
+
+class String(NamedTuple):
+    span: Span
+    text: str
+
+
+class Name(NamedTuple):
+    span: Span
+    text: str
+
+
+class Symbol(NamedTuple):
+    """An operator, or the `=` between words."""
+
+    span: Span
+    text: str
+
+
+class Group(NamedTuple):
+    """An expression in parentheses."""
+
+    span: Span
+    inner: Node
+
+
+class Unary(NamedTuple):
+    span: Span
+    operator: Symbol
+    operand: Node
+
+
+class Chain(NamedTuple):
+    """`a + b - c`: operators of one precedence, applied left to right."""
+
+    span: Span
+    first: Node
+    rest: tuple[tuple[Symbol, Node], ...]
+
+
+class Range(NamedTuple):
+    span: Span
+    first: Node
+    last: Node
+
+
+class Apply(NamedTuple):
+    """`SQR(x)`, or a name with a number such as `FACTOR(1)`. Only the running session can tell which."""
+
+    span: Span
+    name: Name
+    arguments: tuple[Node, ...]
+
+
+class Subscript(NamedTuple):
+    span: Span
+    target: Node
+    rows: tuple[Node, ...]
+    columns: tuple[Node, ...]
+
+
+class Literal(NamedTuple):
+    span: Span
+    rows: tuple[tuple[Node, ...], ...]
+
+
+class Targets(NamedTuple):
+    """The `(a, b)` of `LET (a, b) = ...`."""
+
+    span: Span
+    entries: tuple[Node, ...]
+
+
+Node = Number | String | Name | Symbol | Group | Unary | Chain | Range | Apply | Subscript | Literal | Targets
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Group(inner=inner) | Unary(operand=inner):
+            return (inner,)
+        case Chain():
+            return (node.first, *(operand for _, operand in node.rest))
+        case Range():
+            return (node.first, node.last)
+        case Apply(arguments=entries) | Targets(entries=entries):
+            return entries
+        case Subscript():
+            return (node.target, *node.rows, *node.columns)
+        case Literal():
+            return tuple(cell for row in node.rows for cell in row)
+    return ()
+
+
+def walk(root: Node) -> Iterator[tuple[Node, int]]:
+    """Every node of a tree with its depth, in reading order."""
+    waiting = [(root, 1)]
+    while waiting:
+        node, depth = waiting.pop()
+        yield node, depth
+        waiting += [(child, depth + 1) for child in reversed(children(node))]
+
+
+def is_condition(node: Node) -> bool:
+    """Whether an expression is written as a comparison or a logical one."""
+    match node:
+        case Group():
+            return is_condition(node.inner)
+        case Unary():
+            return node.operator.text == "NOT"
+        case Chain():
+            return node.rest[0][0].text in COMPARISONS | {"AND", "OR"}
+    return False
