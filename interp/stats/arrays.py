@@ -1,0 +1,79 @@
+"""Small tools for stacks of matrices."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+
+def diagonal(stack: Floats) -> Floats:
+    return np.diagonal(stack, axis1=-2, axis2=-1)
+
+
+def outer(vectors: NDArray[Any]) -> NDArray[Any]:
+    products: NDArray[Any] = vectors[..., :, None] * vectors[..., None, :]
+    return products
+
+
+def inner(a: Floats, b: Floats) -> Floats:
+    """The sum of the products of corresponding cells, for each matrix of a stack."""
+    products: Floats = np.einsum("...ij,...ij->...", a, b)
+    return products
+
+
+def column_norms(stack: Floats) -> Floats:
+    norms: Floats = np.sqrt(np.einsum("...ij,...ij->...j", stack, stack))[..., None, :]
+    return norms
+
+
+def standardised(covariance: Floats) -> Floats:
+    scaled: Floats = covariance / outer(np.sqrt(diagonal(covariance)))
+    return scaled
+
+
+def batches(total: int, cells_each: float, cells: float = 1 << 18) -> list[range]:
+    """Cut a number of like jobs into runs of about so many cells, which then stay in the processor's cache."""
+    size = max(int(cells // max(cells_each, 1)), 1)
+    return [range(start, min(start + size, total)) for start in range(0, total, size)]
+
+
+def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
+    """The results in order, with few at a time in memory. numpy lets go of the interpreter's lock, so threads help."""
+    workers = min(os.cpu_count() or 1, 8, len(jobs))
+    if workers < 2:
+        yield from map(work, jobs)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from threadpoolctl import threadpool_limits
+
+    quietly = np.errstate(all="ignore")(work)
+    running: deque[Future[Done]] = deque()
+    with threadpool_limits(1), ThreadPoolExecutor(workers) as pool:
+        try:
+            for job in jobs:
+                running.append(pool.submit(quietly, job))
+                if len(running) > workers:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def joined(parts: Iterable[Any]) -> Any:
+    """One record of stacks from several, field by field."""
+    records = list(parts)
+    return type(records[0])(*map(np.concatenate, zip(*records, strict=True)))

@@ -1,0 +1,72 @@
+"""What congruence chance gives: the variables are shuffled and the whole matching is repeated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Floats, batches
+from interp.stats.consensus import consensus
+from interp.stats.matching import best_partners, congruence, matched_values
+
+
+class Chance(NamedTuple):
+    """For each factor of one solution, and last for the total."""
+
+    mean: Floats
+    upper: Floats
+    """The 95th percentile."""
+    p: Floats
+
+    def of(self, factors: list[int]) -> Chance:
+        return Chance(*(values[[*factors, -1]] for values in self))
+
+
+def _reached(own: Floats, other: Floats) -> Floats:
+    """The absolute congruence that each of one's own factors reaches in the best pairing, and the total."""
+    congruences = np.nan_to_num(congruence(own, other))
+    values = np.abs(matched_values(congruences, best_partners(congruences)))
+    return np.concatenate([values, values.sum(axis=-1, keepdims=True)], axis=-1)
+
+
+def _shuffled(loadings: Floats, count: int, random: np.random.Generator) -> Floats:
+    return loadings[random.permuted(np.tile(np.arange(len(loadings)), (count, 1)), axis=1)]
+
+
+def _summary(observed: Floats, null: Floats) -> Chance:
+    p = (1 + (null >= observed - 1e-12).sum(axis=0)) / (len(null) + 1)
+    return Chance(null.mean(axis=0), np.quantile(null, 0.95, axis=0), p)
+
+
+def _counted(draws: int, cells: int, advance: Callable[[int], object]) -> Iterator[int]:
+    for batch in batches(draws, cells):
+        yield len(batch)
+        advance(len(batch))
+
+
+def chance_of_pair(
+    a: Floats, b: Floats, draws: int, random: np.random.Generator, advance: Callable[[int], object]
+) -> tuple[Chance, Chance]:
+    """From the side of each solution."""
+    null_a, null_b = [], []
+    for count in _counted(draws, b.size, advance):
+        shuffled = _shuffled(b, count, random)
+        null_a.append(_reached(a, shuffled))
+        null_b.append(_reached(shuffled, a))
+    return _summary(_reached(a, b), np.concatenate(null_a)), _summary(_reached(b, a), np.concatenate(null_b))
+
+
+def chance_of_consensus(
+    solutions: Sequence[Floats], draws: int, random: np.random.Generator, advance: Callable[[int], object]
+) -> list[Chance]:
+    """Every solution is shuffled and the consensus is found again, since each solution is part of it."""
+    nulls: list[list[Floats]] = [[] for _ in solutions]
+    for count in _counted(draws, sum(solution.size for solution in solutions), advance):
+        shuffled = [_shuffled(solution, count, random) for solution in solutions]
+        middle = consensus(shuffled)
+        for null, solution in zip(nulls, shuffled, strict=True):
+            null.append(_reached(solution, middle))
+    middle = consensus(solutions)
+    return [_summary(_reached(own, middle), np.concatenate(null)) for own, null in zip(solutions, nulls, strict=True)]

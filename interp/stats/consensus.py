@@ -1,0 +1,88 @@
+"""The consensus of three or more solutions, and the Procrustes rotation of one solution towards another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Floats, column_norms, inner
+from interp.stats.factoring import arrangement
+from interp.stats.matching import aligned, paired_congruence, unit_columns
+from interp.stats.rotation import oblique_procrustes, orthogonal_procrustes
+
+_MOST_SEEDS = 8
+_MOST_ROUNDS = 1000
+
+
+def canonical_order(solutions: Sequence[Floats]) -> list[int]:
+    """An order that depends on what the solutions hold, not on how they or their factors were listed."""
+
+    def key(place: int) -> list[list[float]]:
+        return sorted(np.abs(np.nan_to_num(unit_columns(solutions[place]))).T.round(9).tolist())
+
+    return sorted(range(len(solutions)), key=key)
+
+
+def consensus(solutions: Sequence[Floats], near: Floats | None = None) -> Floats:
+    """The factors with which the solutions, each paired one to one, have the largest total congruence.
+
+    Pairing and averaging alternate from each of the largest solutions in turn. Each solution may be a stack.
+    For resamples, they start from the full-sample consensus `near` and keep its order.
+    """
+    units = [np.nan_to_num(unit_columns(solution)) for solution in solutions]
+    if near is not None:
+        return aligned(_settle(units, near), near)
+    counts = [int(unit.any(axis=-2).sum(axis=-1).max()) for unit in units]
+    seeds = [unit for unit, count in zip(units, counts, strict=True) if count == max(counts)][:_MOST_SEEDS]
+    candidates = np.array([_settle(units, seed[..., seed.reshape(-1, seed.shape[-1]).any(axis=0)]) for seed in seeds])
+    totals = column_norms(candidates).sum(axis=-1, keepdims=True).round(9)
+    best = np.take_along_axis(candidates, totals.argmax(axis=0, keepdims=True), axis=0)[0]
+    # The direction is the solutions' mean direction, and the length their mean length.
+    lengths = np.array([column_norms(aligned(solution, best)) for solution in solutions])
+    loadings = np.nan_to_num(unit_columns(best)) * lengths.sum(axis=0) / np.maximum((lengths > 0).sum(axis=0), 1)
+    order, signs = arrangement(loadings, np.eye(loadings.shape[-1]))
+    return np.take_along_axis(loadings * signs, order[..., None, :], axis=-1)
+
+
+def _settle(units: Sequence[Floats], total: Floats) -> Floats:
+    for _ in range(_MOST_ROUNDS):
+        before, total = total, np.sum([aligned(unit, total) for unit in units], axis=0)
+        if np.abs(before - total).max() < 1e-12:
+            break
+    return total
+
+
+def rotated_towards(loadings: Floats, aim: Floats, oblique: bool) -> Floats:
+    """The loadings rotated to the aim's factors, a column for each of those."""
+    if oblique:
+        fitted: Floats = loadings @ np.linalg.pinv(oblique_procrustes(loadings, aim)).mT
+        return fitted
+    return loadings @ orthogonal_procrustes(loadings, aim)
+
+
+def procrustes_consensus(solutions: Sequence[Floats], start: Floats, oblique: bool) -> Floats:
+    """Gower's (1975) generalised Procrustes mean, held in the position of the start."""
+    mean = start
+    for _ in range(_MOST_ROUNDS):
+        before, mean = mean, np.mean([rotated_towards(solution, mean, oblique) for solution in solutions], axis=0)
+        mean = rotated_towards(mean, start, oblique)
+        if np.abs(mean - before).max() < 1e-10 * np.abs(mean).max():
+            break
+    return mean
+
+
+class Agreement(NamedTuple):
+    """Congruence by column, by row and over all cells (McCrae and others 1996)."""
+
+    factors: Floats
+    variables: Floats
+    total: float
+    distances: Floats
+    """The root mean square difference of each variable's loadings."""
+
+
+def agreement(a: Floats, b: Floats) -> Agreement:
+    total = float(inner(a, b) / np.sqrt(inner(a, a) * inner(b, b)))
+    return Agreement(paired_congruence(a, b), paired_congruence(a.T, b.T), total, np.sqrt(((a - b) ** 2).mean(axis=1)))

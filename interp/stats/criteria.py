@@ -1,0 +1,67 @@
+"""Rotation criteria. Each takes a stack of loadings and its setting, and gives the values to minimise and their gradients."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Floats, inner
+
+Criterion = Callable[[Floats, Floats], tuple[Floats, Floats]]
+
+
+def _column_means(stack: Floats) -> Floats:
+    return np.full((1, stack.shape[-2]), 1 / stack.shape[-2]) @ stack
+
+
+def orthomax(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:
+    squares = loadings * loadings
+    shortfall = gamma * _column_means(squares) - squares
+    return inner(squares, shortfall) / 4, loadings * shortfall
+
+
+def oblimin(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:
+    squares = loadings * loadings
+    others = squares @ (1 - np.eye(loadings.shape[-1]))
+    if gamma.any():
+        others -= gamma * _column_means(others)
+    return inner(squares, others) / 4, loadings * others
+
+
+def geomin(loadings: Floats, delta: Floats) -> tuple[Floats, Floats]:
+    count = loadings.shape[-1]
+    squares = loadings * loadings + delta
+    means = np.exp(np.log(squares) @ np.full((count, 1), 1 / count))
+    return means.sum(axis=(-2, -1)), loadings / squares * (means * (2 / count))
+
+
+def target(loadings: Floats, aim: Floats) -> tuple[Floats, Floats]:
+    """The squared distance to the cells of the target that are not missing."""
+    gap = np.where(np.isnan(aim), 0, loadings - aim)
+    return inner(gap, gap), 2 * gap
+
+
+class Rotation(NamedTuple):
+    criterion: Criterion
+    oblique: bool = False
+    degree: int = 4
+    """The power of the loadings that the criterion grows with."""
+    option: str = ""
+    """The option that gives the criterion's setting."""
+    preset: Callable[[int], float] = lambda factors: 0.0
+    """The setting otherwise, from the number of factors."""
+    starts: int = 20
+
+
+ROTATIONS: Mapping[str, Rotation] = {
+    "VARIMAX": Rotation(orthomax, preset=lambda factors: 1.0),
+    "QUARTIMAX": Rotation(orthomax),
+    "EQUAMAX": Rotation(orthomax, preset=lambda factors: factors / 2),
+    "ORTHOMAX": Rotation(orthomax, option="GAMMA", preset=lambda factors: 1.0),
+    "OBLIMIN": Rotation(oblimin, oblique=True, option="GAMMA"),
+    "PROMAX": Rotation(orthomax, preset=lambda factors: 1.0),
+    "GEOMIN": Rotation(geomin, oblique=True, degree=2, option="DELTA", preset=lambda factors: 0.01, starts=100),
+    "TARGET": Rotation(target, oblique=True, degree=2, option="TARGET"),
+}

@@ -1,0 +1,95 @@
+"""Statistics of one variable."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from interp.stats.arrays import Floats
+from interp.stats.moments import Cases
+
+
+class Description:
+    """Each statistic is worked out when it is asked for, and is NaN where the cases do not define it."""
+
+    def __init__(self, values: Floats, frequency: Floats | None = None, weight: Floats | None = None) -> None:
+        cases = Cases([values], frequency, weight).only(~np.isnan(values))
+        self.n = np.float64(cases.total)
+        self._values = cases.variables[0] if cases.size else np.array([np.nan])
+        self._mass = cases.mass if cases.size else None
+
+    def _average(self, values: Floats) -> np.float64:
+        return np.float64(values.mean() if self._mass is None else values @ self._mass / self._mass.sum())
+
+    @cached_property
+    def mean(self) -> np.float64:
+        first = self._values[0]
+        return np.float64(first + self._average(self._values - first))
+
+    @cached_property
+    def _scaled(self) -> tuple[Floats, np.float64]:
+        """The deviations in units of the largest, whose powers can neither overflow nor vanish."""
+        deviations = self._values - self.mean
+        unit = np.ldexp(0.5, np.frexp(max(deviations.max(), -deviations.min()))[1])
+        deviations /= unit
+        return deviations, unit
+
+    def _moment(self, order: int) -> np.float64:
+        deviations = self._scaled[0]
+        squares = deviations * deviations
+        return self._average(squares if order == 2 else squares * (deviations if order == 3 else squares))
+
+    @cached_property
+    def sd(self) -> np.float64:
+        return np.float64(np.sqrt(self._moment(2) * self.n / (self.n - 1)) * self._scaled[1] if self.n > 1 else np.nan)
+
+    @property
+    def min(self) -> np.float64:
+        return np.float64(self._values.min())
+
+    @property
+    def max(self) -> np.float64:
+        return np.float64(self._values.max())
+
+    @property
+    def range(self) -> np.float64:
+        return self.max - self.min
+
+    @property
+    def sum(self) -> np.float64:
+        return np.float64(self._values.sum() if self._mass is None else self._values @ self._mass)
+
+    @property
+    def variance(self) -> np.float64:
+        return self.sd**2
+
+    @property
+    def sem(self) -> np.float64:
+        return np.float64(self.sd / np.sqrt(self.n))
+
+    @property
+    def cv(self) -> np.float64:
+        return self.sd / self.mean
+
+    @property
+    def median(self) -> np.float64:
+        if self._mass is None:
+            return np.float64(np.median(self._values))
+        order = np.argsort(self._values)
+        cumulative = self._mass[order].cumsum()
+        middle = np.searchsorted(cumulative, cumulative[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
+        return np.float64(self._values[order[middle]].mean())
+
+    @property
+    def skewness(self) -> np.float64:
+        """G1, as SYSTAT, SPSS and SAS give it."""
+        n = self.n if self.n > 2 else np.nan
+        return np.float64(self._moment(3) / self._moment(2) ** 1.5 * np.sqrt(n * (n - 1)) / (n - 2))
+
+    @property
+    def kurtosis(self) -> np.float64:
+        """G2, which is 0 for the normal distribution."""
+        n = self.n if self.n > 3 else np.nan
+        excess = self._moment(4) / self._moment(2) ** 2 - 3
+        return np.float64(((n + 1) * excess + 6) * (n - 1) / ((n - 2) * (n - 3)))

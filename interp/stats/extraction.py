@@ -1,0 +1,213 @@
+"""Unrotated loadings from a stack `(n, p, p)` of correlation or covariance matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Flags, Floats, Indices, diagonal, outer, standardised
+from interp.stats.linear import eigen
+
+LEAST_UNIQUENESS = 0.005
+"""As a share of the variable's variance."""
+
+
+class Extraction(NamedTuple):
+    loadings: Floats
+    uniqueness: Floats
+    """As a share of each variable's variance."""
+    converged: Flags
+    iterations: Indices
+
+
+class Stopping(NamedTuple):
+    """Iteration ends when no uniqueness would change by more than `change`."""
+
+    iterations: int = 500
+    change: float = 1e-8
+
+
+class Spectrum(NamedTuple):
+    """The eigenvalues and vectors of the matrix that a method reduces, for some uniquenesses."""
+
+    values: Floats
+    vectors: Floats
+    left_out: Flags
+    """The eigenvalues that the factors do not account for. The discrepancy is a sum over them."""
+
+
+def principal_components(matrices: Floats, count: int) -> Extraction:
+    values, vectors = eigen(matrices)
+    loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
+    rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
+    return Extraction(loadings, np.maximum(rest, 0), np.ones(len(values), bool), np.zeros(len(values), np.intp))
+
+
+class MaximumLikelihood:
+    """Jöreskog's (1967) discrepancy, as a function of the logarithms of the uniquenesses."""
+
+    longest_step = 1.0
+
+    def __init__(self, matrices: Floats, count: int) -> None:
+        self.matrices, self.count = standardised(matrices), count
+        self.deviations = np.sqrt(diagonal(matrices))
+
+    def start(self) -> Floats:
+        return (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(np.linalg.inv(self.matrices))
+
+    def parameters(self, uniqueness: Floats) -> Floats:
+        return np.log(uniqueness)
+
+    def uniqueness(self, parameters: Floats) -> Floats:
+        return np.exp(parameters)
+
+    def spectrum(self, items: Indices, parameters: Floats) -> Spectrum:
+        values, vectors = eigen(self.matrices[items] * outer(np.exp(-parameters / 2)))
+        return Spectrum(values, vectors, (values <= 1) | (np.arange(values.shape[1]) >= self.count))
+
+    def terms(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """For each eigenvalue: its part of the discrepancy, its weight in the gradient, and in the Hessian."""
+        return values - np.log(values) - 1, 1 - values, values
+
+    def coupling(self, left_out: Floats, kept: Floats) -> Floats:
+        """The Hessian's weight for an eigenvalue left out together with one kept (Jennrich and Robinson 1969)."""
+        return (left_out - 1) * (left_out + kept) / np.minimum(left_out - kept, -1e-10)
+
+    def units(self, items: Indices) -> Floats:
+        """How much the reduced matrix's own parameter changes with ours."""
+        return np.ones_like(self.deviations[items])
+
+    def loadings(self, parameters: Floats, spectrum: Spectrum) -> Floats:
+        sizes = np.sqrt(np.maximum(spectrum.values[:, None, : self.count] - 1, 0))
+        return (self.deviations * np.exp(parameters / 2))[..., None] * spectrum.vectors[..., : self.count] * sizes
+
+
+class LeastSquares(MaximumLikelihood):
+    """Half the sum of squared residuals, as a function of the uniquenesses."""
+
+    longest_step = 0.2
+
+    def __init__(self, matrices: Floats, count: int) -> None:
+        self.unit = diagonal(matrices).mean(axis=1)[:, None, None]
+        self.matrices, self.count = matrices / self.unit, count
+
+    def start(self) -> Floats:
+        """One minus the squared multiple correlations."""
+        return 1 / diagonal(np.linalg.inv(standardised(self.matrices)))
+
+    def parameters(self, uniqueness: Floats) -> Floats:
+        return uniqueness
+
+    def uniqueness(self, parameters: Floats) -> Floats:
+        return parameters
+
+    def spectrum(self, items: Indices, parameters: Floats) -> Spectrum:
+        values, vectors = eigen(self.matrices[items] * (1 - parameters[..., None] * np.eye(parameters.shape[1])))
+        return Spectrum(values, vectors, (values <= 0) | (np.arange(values.shape[1]) >= self.count))
+
+    def terms(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        return values**2 / 2, -values, np.ones_like(values)
+
+    def coupling(self, left_out: Floats, kept: Floats) -> Floats:
+        return 2 * left_out / np.minimum(left_out - kept, -1e-10)
+
+    def units(self, items: Indices) -> Floats:
+        return diagonal(self.matrices)[items]
+
+    def loadings(self, parameters: Floats, spectrum: Spectrum) -> Floats:
+        loadings = spectrum.vectors[..., : self.count] * np.sqrt(np.maximum(spectrum.values[:, None, : self.count], 0))
+        communality = (loadings**2).sum(axis=2) / diagonal(self.matrices)
+        shrunk = np.sqrt((1 - LEAST_UNIQUENESS) / np.maximum(communality, 1 - LEAST_UNIQUENESS))
+        bounded: Floats = loadings * shrunk[..., None] * np.sqrt(self.unit)
+        return bounded
+
+
+Problem = MaximumLikelihood
+Step = Callable[[Problem, Indices, Floats, Spectrum], Floats]
+
+
+def discrepancy(problem: Problem, spectrum: Spectrum) -> Floats:
+    total: Floats = (problem.terms(spectrum.values)[0] * spectrum.left_out).sum(axis=1)
+    return total
+
+
+def gradient(problem: Problem, spectrum: Spectrum) -> Floats:
+    weights = problem.terms(spectrum.values)[1] * spectrum.left_out
+    return (spectrum.vectors**2 @ weights[..., None])[..., 0]
+
+
+def hessian(problem: Problem, spectrum: Spectrum, exact: Flags) -> Floats:
+    """The second derivatives where `exact`. Elsewhere their expectation, which is safer far from the minimum."""
+    values, vectors, left_out = spectrum
+    vectors = np.ascontiguousarray(vectors)
+    exactly = exact[:, None]
+
+    def weighted(weights: Floats) -> Floats:
+        return (vectors * (weights * left_out)[:, None, :]) @ vectors.mT
+
+    kept = vectors[..., : problem.count] * ~left_out[:, None, : problem.count]
+    projection = np.eye(values.shape[1]) - kept @ kept.mT
+    if not exact.any():
+        return projection**2
+    total = projection * weighted(np.where(exactly, problem.terms(values)[2], 1))
+    for factor in range(problem.count):
+        total += outer(kept[..., factor]) * weighted(problem.coupling(values, values[:, factor, None]) * exactly)
+    return total
+
+
+def newton_step(problem: Problem, items: Indices, parameters: Floats, spectrum: Spectrum) -> Floats:
+    """Newton's step for the uniquenesses that are free. One that presses on a bound goes to it."""
+    low, high = problem.parameters(np.array([LEAST_UNIQUENESS, 1.0]))
+    slope, units = gradient(problem, spectrum), problem.units(items)
+    at_low, at_high = (parameters < low + 1e-4) & (slope > 0), (parameters > high - 1e-4) & (slope < 0)
+    free = ~(at_low | at_high)
+    slope = np.where(free & (np.abs(slope) > 1e-13), slope, 0)
+    curvature = hessian(problem, spectrum, exact=np.abs(slope).max(axis=1) < 0.05) * outer(free)
+    curvature += np.eye(free.shape[1]) * np.where(free, 1e-12, 1)[:, None]
+    try:
+        np.linalg.cholesky(curvature)
+        step = -np.linalg.solve(curvature, slope[..., None])[..., 0]
+    except np.linalg.LinAlgError:
+        # Near a saddle, go downhill along every direction.
+        values, vectors = np.linalg.eigh(curvature)
+        step = -(vectors @ (vectors.mT @ slope[..., None] / np.maximum(np.abs(values), 1e-10)[..., None]))[..., 0]
+    step = step / units
+    step /= np.maximum(np.abs(step).max(axis=1, keepdims=True) / problem.longest_step, 1)
+    return np.where(at_low, low - parameters, np.where(at_high, high - parameters, step))
+
+
+def principal_axis_step(problem: Problem, items: Indices, parameters: Floats, spectrum: Spectrum) -> Floats:
+    """The textbook iteration, which puts the new communalities on the diagonal, is a plain step down the gradient."""
+    return -gradient(problem, spectrum) / problem.units(items)
+
+
+def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats | None = None) -> Extraction:
+    """Step each matrix's uniquenesses downhill, within their bounds, until they stop changing."""
+    low, high = problem.parameters(np.array([LEAST_UNIQUENESS, 1.0]))
+    parameters = np.clip(problem.parameters(problem.start() if start is None else start), low, high)
+    active = np.arange(len(parameters))
+    spectrum = problem.spectrum(active, parameters)
+    value, iterations = discrepancy(problem, spectrum), np.ones(len(active), np.intp)
+    converged = np.zeros(len(active), bool)
+    while len(active):
+        here = parameters[active]
+        step = step_of(problem, active, here, Spectrum(*(part[active] for part in spectrum)))
+        converged[active] = np.abs(np.clip(here + step, low, high) - here).max(axis=1) < stopping.change
+        going = ~converged[active] & (iterations[active] < stopping.iterations)
+        trying = active = active[going]
+        step = step[going]
+        iterations[active] += 1
+        for _ in range(30):
+            if not len(trying):
+                break
+            trial = np.clip(parameters[trying] + step, low, high)
+            found = problem.spectrum(trying, trial)
+            reached = discrepancy(problem, found)
+            better = reached <= value[trying] + 1e-14 * (found.values[:, 0] + value[trying] + 1)
+            for whole, part in zip((parameters, value, *spectrum), (trial, reached, *found), strict=True):
+                whole[trying[better]] = part[better]
+            trying, step = trying[~better], step[~better] / 3
+        active = np.setdiff1d(active, trying, assume_unique=True)
+    return Extraction(problem.loadings(parameters, spectrum), problem.uniqueness(parameters), converged, iterations)

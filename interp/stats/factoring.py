@@ -1,0 +1,153 @@
+"""A whole factor solution: extraction, rotation, then one signed permutation."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats import extraction, rotation
+from interp.stats.arrays import Flags, Floats, Indices, diagonal
+from interp.stats.criteria import ROTATIONS
+from interp.stats.extraction import LEAST_UNIQUENESS, Extraction, Stopping
+from interp.stats.linear import majority_signs
+
+# Refits feed percentiles whose Monte Carlo error is about a hundred times this.
+_REFIT_PRECISION = 1e-5
+_REFIT_STARTS = 5
+
+
+class Recipe(NamedTuple):
+    method: str = "PCA"
+    rotation: str = "NONE"
+    setting: float | Floats | None = None
+    """The rotation's gamma, delta or target, in place of its preset."""
+    power: float = 4.0
+    kaiser: bool = True
+    starts: int | None = None
+    iterations: int | None = None
+    change: float | None = None
+    seed: int = 0
+
+    @property
+    def is_oblique(self) -> bool:
+        return self.rotation == "PROMAX" or (self.rotation in ROTATIONS and ROTATIONS[self.rotation].oblique)
+
+    @property
+    def start_count(self) -> int:
+        return self.starts or ROTATIONS[self.rotation].starts
+
+    def setting_for(self, factors: int) -> float | Floats:
+        return ROTATIONS[self.rotation].preset(factors) if self.setting is None else self.setting
+
+
+class Solution(NamedTuple):
+    """A stack of solutions, or one of them."""
+
+    unrotated: Floats
+    pattern: Floats
+    phi: Floats
+    uniqueness: Floats
+    converged: Flags
+    iterations: Indices
+    rotated: Flags
+    """Whether the rotation converged."""
+    starts_at_best: Indices
+    order: Indices
+    """Where each factor stood before sorting, which for TARGET is its column of the target."""
+
+    def at(self, place: int) -> Solution:
+        return Solution(*(part[place] for part in self))
+
+    @property
+    def structure(self) -> Floats:
+        return self.pattern @ self.phi
+
+    @property
+    def communalities(self) -> Floats:
+        communalities: Floats = (self.unrotated**2).sum(axis=-1)
+        return communalities
+
+    @property
+    def heywood(self) -> Flags:
+        return self.uniqueness <= LEAST_UNIQUENESS * (1 + 1e-6)
+
+
+def variances(pattern: Floats, phi: Floats) -> Floats:
+    """The variance that each factor explains, with what correlated factors share split between them."""
+    explained: Floats = (phi * (pattern.mT @ pattern)).sum(axis=-2)
+    return explained
+
+
+def substantial(unrotated: Floats, matrices: Floats) -> Flags:
+    """Which factors are more than rounding error."""
+    found: Flags = (np.abs(unrotated) / np.sqrt(diagonal(matrices))[..., None]).max(axis=-2) > 1e-4
+    return found
+
+
+def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None = None) -> Solution:
+    """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
+    found = _extract(matrices, count, recipe, near)
+    loadings = found.loadings * majority_signs(found.loadings / np.sqrt(diagonal(matrices))[..., None])
+    turn, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
+    rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
+    pattern = loadings
+    if recipe.rotation != "NONE":
+        if len(usable := np.flatnonzero(substantial(loadings, matrices).all(axis=1))) and count > 1:
+            turn[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
+        pattern = loadings @ np.linalg.inv(turn).mT
+        order, signs = arrangement(pattern, turn.mT @ turn)
+        pattern, turn = (np.take_along_axis(part * signs, order[:, None, :], axis=2) for part in (pattern, turn))
+    phi = turn.mT @ turn if recipe.is_oblique else np.zeros_like(turn)
+    phi[:, np.arange(count), np.arange(count)] = 1
+    return Solution(
+        loadings, pattern, phi, found.uniqueness, found.converged, found.iterations, rotated, at_best, order
+    )
+
+
+def _extract(matrices: Floats, count: int, recipe: Recipe, near: Solution | None) -> Extraction:
+    if recipe.method == "PCA":
+        return extraction.principal_components(matrices, count)
+    problem = (extraction.MaximumLikelihood if recipe.method == "MLA" else extraction.LeastSquares)(matrices, count)
+    full = Stopping()
+    change = recipe.change or (full.change if near is None else _REFIT_PRECISION)
+    if recipe.method == "IPA" and (recipe.iterations or recipe.change):
+        # Only the textbook iteration stops where other programs stop. Left to run, it ends where Newton's does.
+        stopping = Stopping(recipe.iterations or 100_000, recipe.change or full.change)
+        return extraction.minimise(problem, extraction.principal_axis_step, stopping)
+    start = None if near is None else np.tile(near.uniqueness, (len(matrices), 1))
+    return extraction.minimise(
+        problem, extraction.newton_step, Stopping(recipe.iterations or full.iterations, change), start
+    )
+
+
+def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution | None) -> tuple[Floats, Flags, Indices]:
+    method, (items, _, count) = ROTATIONS[recipe.rotation], loadings.shape
+    weights = np.ones((items, 1, 1))
+    if recipe.kaiser:
+        lengths = np.linalg.norm(loadings, axis=2, keepdims=True)
+        # A row of rounding error must not be blown up to full length.
+        weights = np.where(lengths > 1e-7 * np.sqrt(diagonal(matrices))[..., None], 1 / lengths, 0)
+    setting = np.asarray(recipe.setting_for(count), dtype=float)
+    setting = setting * weights if setting.ndim else np.full((items, 1, 1), setting)
+    starts = rotation.random_starts(recipe.start_count, count, np.random.default_rng(recipe.seed))
+    starts = np.broadcast_to(starts, (items, *starts.shape))
+    if near is not None:
+        # The nearest position is start enough where the full sample showed no rival optimum.
+        procrustes = rotation.oblique_procrustes if method.oblique else rotation.orthogonal_procrustes
+        rivals = 0 if near.starts_at_best == recipe.start_count else _REFIT_STARTS - 1
+        starts = np.concatenate([procrustes(loadings, near.pattern)[:, None], starts[:, :rivals]], axis=1)
+    tolerance = 1e-10 if near is None else _REFIT_PRECISION / 10
+    best, at_best = rotation.best_of_starts(loadings * weights, method, setting, starts, tolerance)
+    turn = np.where(best.converged[:, None, None], best.turn, np.eye(count))
+    if recipe.rotation == "PROMAX":
+        turn = turn @ rotation.promax(loadings @ turn, recipe.power)
+    return turn, best.converged, at_best
+
+
+def arrangement(pattern: Floats, phi: Floats) -> tuple[Indices, Floats]:
+    """The order by variance, and the signs that make each sum of cubes positive. Ties go by the variables' order."""
+    scaled = pattern / np.abs(pattern).max(axis=(-2, -1), keepdims=True)
+    cubes = (scaled * scaled * scaled).sum(axis=-2, keepdims=True)
+    signs = np.where(np.abs(cubes) > 1e-8, np.sign(cubes), majority_signs(scaled))
+    return np.lexsort((np.abs(scaled).round(6).argmax(axis=-2), -variances(scaled, phi).round(7)), axis=-1), signs

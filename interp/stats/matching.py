@@ -1,0 +1,121 @@
+"""Tucker's congruence, and the one-to-one pairing of two sets of factors."""
+
+from __future__ import annotations
+
+import heapq
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Floats, Indices, column_norms
+
+UNMATCHED = -1
+
+
+class Assignment(NamedTuple):
+    total: float
+    partners: tuple[int, ...]
+    """For each factor of the first solution, its factor of the second, or UNMATCHED."""
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        return [(first, second) for first, second in enumerate(self.partners) if second != UNMATCHED]
+
+
+def unit_columns(loadings: Floats) -> Floats:
+    """Columns of length one. A zero column becomes NaN."""
+    scaled = loadings / np.abs(loadings).max(axis=-2, keepdims=True)
+    return scaled / column_norms(scaled)
+
+
+def congruence(a: Floats, b: Floats) -> Floats:
+    cosines: Floats = np.clip(unit_columns(a).mT @ unit_columns(b), -1, 1)
+    return cosines
+
+
+def paired_congruence(a: Floats, b: Floats) -> Floats:
+    """The congruence of each column with the same column of the other."""
+    cosines: Floats = (unit_columns(a) * unit_columns(b)).sum(axis=-2)
+    return cosines
+
+
+def best_partners(congruences: Floats) -> Indices:
+    """For a stack without NaN: the partner of each row in the pairing with the largest sum of absolute values."""
+    from scipy.optimize import linear_sum_assignment
+
+    partners = np.full(congruences.shape[:-1], UNMATCHED)
+    costs = -np.abs(congruences).reshape(-1, *congruences.shape[-2:])
+    for found, cost in zip(partners.reshape(len(costs), -1), costs, strict=True):
+        rows, columns = linear_sum_assignment(cost)
+        found[rows] = columns
+    return partners
+
+
+def matched_values(congruences: Floats, partners: Indices) -> Floats:
+    """Each row's congruence with its partner, or 0."""
+    values = np.take_along_axis(congruences, partners[..., None], axis=-1)[..., 0]
+    return np.where(partners == UNMATCHED, 0, values)
+
+
+def aligned(loadings: Floats, reference: Floats) -> Floats:
+    """The columns permuted and reflected to the reference's. A reference column without a partner gets zeros."""
+    congruences = np.nan_to_num(congruence(reference, loadings))
+    partners = best_partners(congruences)
+    signs = np.where(matched_values(congruences, partners) < 0, -1, 1) * (partners != UNMATCHED)
+    loadings = np.broadcast_to(loadings, (*partners.shape[:-1], *loadings.shape[-2:]))
+    result: Floats = np.take_along_axis(loadings, partners[..., None, :], axis=-1) * signs[..., None, :]
+    return result
+
+
+class Pairing:
+    """The assignments of one congruence matrix. Rows and columns of NaN stay unmatched."""
+
+    def __init__(self, congruences: Floats) -> None:
+        defined = ~np.isnan(congruences)
+        self._rows, self._columns = np.flatnonzero(defined.any(axis=1)), np.flatnonzero(defined.any(axis=0))
+        self._height = len(congruences)
+        scores = np.abs(congruences[np.ix_(self._rows, self._columns)])
+        # Murty's method needs every row matched, so the shorter side is taken as the rows.
+        self._turned = scores.shape[0] > scores.shape[1]
+        self._scores = scores.T if self._turned else scores
+
+    def best(self, count: int) -> list[Assignment]:
+        """The best assignments in order (Murty 1968). Each one found splits the rest by where they first differ."""
+        found: list[Assignment] = []
+        first = self._solve((), ())
+        waiting = [first] if first else []
+        while waiting and len(found) < count:
+            loss, chosen, fixed, banned = heapq.heappop(waiting)
+            found.append(self._assignment(-loss, chosen))
+            for row in range(fixed, len(chosen)) if len(found) < count else ():
+                if candidate := self._solve(chosen[:row], (*banned, (row, chosen[row]))):
+                    heapq.heappush(waiting, candidate)
+        return found
+
+    def best_total_without(self, first: int, second: int) -> float:
+        """NaN where there is no other way to pair the factors."""
+        row, column = int(np.searchsorted(self._rows, first)), int(np.searchsorted(self._columns, second))
+        found = self._solve((), ((column, row) if self._turned else (row, column),))
+        return -found[0] if found else np.nan
+
+    def _solve(
+        self, fixed: tuple[int, ...], banned: tuple[tuple[int, int], ...]
+    ) -> tuple[float, tuple[int, ...], int, tuple[tuple[int, int], ...]] | None:
+        """The best assignment that starts with the fixed columns and avoids the banned cells."""
+        from scipy.optimize import linear_sum_assignment
+
+        cost = -self._scores
+        for cell in banned:
+            cost[cell] = np.inf
+        cost[:, fixed] = np.inf
+        try:
+            chosen = (*fixed, *linear_sum_assignment(cost[len(fixed) :])[1].tolist())
+        except ValueError:
+            return None
+        return -float(self._scores[np.arange(len(chosen)), chosen].sum()), chosen, len(fixed), banned
+
+    def _assignment(self, total: float, chosen: tuple[int, ...]) -> Assignment:
+        partners = np.full(self._height, UNMATCHED)
+        rows, columns = (list(chosen), slice(None)) if self._turned else (slice(None), list(chosen))
+        partners[self._rows[rows]] = self._columns[columns]
+        return Assignment(total, tuple(partners.tolist()))

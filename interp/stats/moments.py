@@ -1,0 +1,119 @@
+"""Means, covariances and product-moment correlations, with weights and with gaps."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, outer
+
+
+class Cases(NamedTuple):
+    """Values with NaN for gaps. `frequency` counts cases and `weight` does not; a stack of frequencies is resamples."""
+
+    variables: Sequence[Floats] | Floats
+    frequency: Floats | None = None
+    weight: Floats | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.variables[0])
+
+    @property
+    def mass(self) -> Floats | None:
+        if self.frequency is None or self.weight is None:
+            return self.weight if self.frequency is None else self.frequency
+        return self.frequency * self.weight
+
+    @property
+    def total(self) -> float:
+        return float(self.size if self.frequency is None else self.frequency.sum())
+
+    def complete(self) -> Flags:
+        found = np.ones(self.size, bool)
+        for values in self.variables:
+            if np.isnan(values.min()):
+                found &= ~np.isnan(values)
+        return found
+
+    def only(self, rows: Flags | Indices) -> Cases:
+        if rows.dtype == bool and rows.all():
+            return self
+        frequency, weight = (None if each is None else each[..., rows] for each in (self.frequency, self.weight))
+        return Cases([values[rows] for values in self.variables], frequency, weight)
+
+    def block(self, rows: slice) -> Floats:
+        """A fresh array with a row for each variable."""
+        if isinstance(self.variables, np.ndarray):
+            return self.variables[:, rows].copy()
+        return np.array([values[rows] for values in self.variables])
+
+
+class Moments(NamedTuple):
+    """Each pair's figures come from the cases that have both. What is undefined is NaN."""
+
+    counts: Floats
+    means: Floats
+    deviations: Floats
+    covariance: Floats
+    correlation: Floats
+
+
+def moments(cases: Cases) -> Moments:
+    """One pass of matrix products over blocks of cases, centred and scaled first so that no digits cancel."""
+    centre, scale = _rough_location(cases)
+    size, mass = len(centre), cases.mass
+    shape = (*(() if mass is None else mass.shape[:-1]), size, size)
+    products, sums, squares, masses, counts = (np.zeros(shape) for _ in range(5))
+    for batch in batches(cases.size, min(size, 128)):
+        rows = slice(batch.start, batch.stop)
+        x = cases.block(rows)
+        x -= centre
+        x /= scale
+        weights, frequency = (None if each is None else each[..., rows] for each in (mass, cases.frequency))
+        present = np.ones((1, len(batch)))
+        if has_gaps := np.isnan(x.sum()):
+            gaps = np.isnan(x)
+            np.putmask(x, gaps, 0)
+            present = (~gaps).astype(float)
+        products += (product := _cross(x, x, weights))
+        sums += _cross(x, present, weights)
+        squares += _cross(x * x, present, weights) if has_gaps else diagonal(product)[..., None]
+        masses += (together := _cross(present, present, weights))
+        counts += together if cases.weight is None else _cross(present, present, frequency)
+    means = sums / masses
+    spread = squares - sums * means
+    spread = np.where(spread > 1e-13 * squares, spread, 0)
+    varies = (spread > 0) & (spread.mT > 0)
+    cross = np.where(varies, products - sums * means.mT, 0)
+    cross = (cross + cross.mT) / 2
+    correlation = np.clip(cross / np.sqrt(np.where(varies, spread * spread.mT, np.nan)), -1, 1)
+    correlation[..., np.eye(size, dtype=bool)] = np.where(diagonal(varies), 1, np.nan)
+    covariance = cross / masses * counts / np.where(counts > 1, counts - 1, np.nan)
+    centre, scale = centre[:, 0], scale[:, 0]
+    deviations = np.sqrt(diagonal(covariance)) * scale
+    return Moments(counts, centre + diagonal(means) * scale, deviations, covariance * outer(scale), correlation)
+
+
+def _cross(left: Floats, right: Floats, weights: Floats | None) -> Floats:
+    if weights is None:
+        return left @ right.T
+    if weights.ndim == 1:
+        return (left * weights) @ right.T
+    if len(right) == 1:
+        return (weights @ (left * right).T)[..., None]
+    return np.array([(left * row) @ right.T for row in weights])
+
+
+def _rough_location(cases: Cases) -> tuple[Floats, Floats]:
+    """A value near each mean, and a power of two near each spread, from a thousand cases or so."""
+    sample = cases.block(slice(None, None, cases.size // 1024 + 1))
+    for place in np.flatnonzero(np.isnan(sample).all(axis=1)):
+        sample[place] = np.nan_to_num(np.fmax.reduce(cases.variables[place]))
+    first = np.fmax.reduce(sample, axis=1, keepdims=True)
+    offsets = sample - first
+    centre = first + np.nansum(offsets, axis=1, keepdims=True) / (~np.isnan(sample)).sum(axis=1, keepdims=True)
+    spread = -np.fmin.reduce(offsets, axis=1, keepdims=True)
+    return centre, np.ldexp(0.5, np.frexp(np.where(spread > 0, spread, centre))[1])

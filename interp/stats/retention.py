@@ -1,0 +1,53 @@
+"""How many factors to keep."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from interp.stats.arrays import Floats, batches, diagonal, in_parallel, outer, standardised
+from interp.stats.linear import eigen
+
+
+def parallel_analysis(
+    deviations: Floats, cases: int, noise: Floats, draws: int, seed: int, advance: Callable[[int], object]
+) -> Floats:
+    """The 95th percentile of each eigenvalue for unrelated normal variables (Horn 1965; Glorfeld 1995).
+
+    `noise` says how much more each coefficient varies than a Pearson correlation of that many cases would.
+    """
+    size = len(deviations)
+    columns = min(size, cases - 1)
+
+    def eigenvalues(batch: range) -> Floats:
+        # Bartlett's decomposition draws the cross-products directly, at a cost that does not grow with the cases.
+        random = np.random.default_rng([seed, batch.start])
+        root = np.zeros((len(batch), size, columns))
+        below = np.tril_indices(size, -1, columns)
+        root[:, *below] = random.standard_normal((len(batch), len(below[0])))
+        places = np.arange(columns)
+        root[:, places, places] = np.sqrt(random.chisquare(cases - 1 - places, (len(batch), columns)))
+        matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
+        return np.linalg.eigvalsh(matrices)[:, ::-1].astype(float)
+
+    found = []
+    for values in in_parallel(eigenvalues, batches(draws, size * size)):
+        found.append(values)
+        advance(len(values))
+    return np.quantile(np.concatenate(found), 0.95, axis=0)
+
+
+def average_partial_correlations(correlation: Floats) -> Floats:
+    """Velicer's (1976) mean squared partial correlation with 0, 1, 2... components removed."""
+    size = len(correlation)
+    values, vectors = eigen(correlation)
+    rest, averages = correlation.copy(), []
+    for removed in range(size - 1):
+        # With q dimensions left the average cannot fall below this, so the rest need not be tried.
+        least_possible = (size / (size - removed) - 1) / (size - 1)
+        if diagonal(rest).min() < 1e-10 or (removed > 9 and least_possible > min(averages)):
+            break
+        averages.append(((standardised(rest) ** 2).sum() - size) / (size * (size - 1)))
+        rest -= values[removed] * outer(vectors[:, removed])
+    return np.array(averages)

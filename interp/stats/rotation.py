@@ -1,0 +1,137 @@
+"""Rotation by gradient projection (Jennrich 2001, 2002), over a stack of loadings and their starts at once."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Flags, Floats, Indices, batches, column_norms, diagonal, in_parallel, inner, joined
+from interp.stats.criteria import Rotation
+
+_MOST_STEPS = 10_000
+_ROUGHLY = 1e-6
+
+
+class Descent(NamedTuple):
+    turn: Floats
+    """The factors' axes as columns. The pattern is `loadings @ inv(turn).T`, and their correlations `turn.T @ turn`."""
+    value: Floats
+    converged: Flags
+
+
+def random_starts(count: int, factors: int, random: np.random.Generator) -> Floats:
+    """Orthogonal matrices. The first is the unrotated position, nudged, since it can be a stationary point."""
+    draws = random.standard_normal((count, factors, factors))
+    draws[0] = np.eye(factors) + 1e-3 * np.sin(np.arange(factors**2).reshape(factors, -1) ** 2)
+    q, r = np.linalg.qr(draws)
+    starts: Floats = q * np.sign(diagonal(r))[:, None, :]
+    return starts
+
+
+def best_of_starts(
+    loadings: Floats, rotation: Rotation, setting: Floats, starts: Floats, tolerance: float
+) -> tuple[Descent, Indices]:
+    """The best rotation of each matrix from its starts `(n, starts, k, k)`, and how many of them reached it."""
+    count, each = starts.shape[:2]
+    flat = starts.reshape(-1, *starts.shape[2:])
+
+    def descend_roughly(batch: range) -> Descent:
+        owners = np.array(batch) // each
+        return descend(loadings[owners], rotation, setting[owners], flat[batch], max(tolerance, _ROUGHLY))
+
+    rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), loadings[0].size, 1 << 16)))
+    values = np.where(rough.converged, rough.value, np.inf).reshape(count, each)
+    at_best = values <= values.min(axis=1, keepdims=True) + 1e-8 * _size(loadings, rotation)[:, None]
+    best = Descent(*(part[np.arange(count) * each + at_best.argmax(axis=1)] for part in rough))
+    if tolerance < _ROUGHLY and best.converged.all():
+        best = descend(loadings, rotation, setting, best.turn, tolerance)._replace(converged=best.converged)
+    return best, at_best.sum(axis=1)
+
+
+def _size(loadings: Floats, rotation: Rotation) -> Floats:
+    """The order of magnitude of the criterion, to which tolerances are relative."""
+    variables = loadings.shape[1]
+    size: Floats = variables * (inner(loadings, loadings) / variables) ** (rotation.degree / 2)
+    return size
+
+
+def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats, tolerance: float) -> Descent:
+    """Barzilai-Borwein steps. A step must improve on a running mean of past values (Zhang and Hager 2004)."""
+    slope_at, move = (_oblique_slope, _oblique_move) if rotation.oblique else (_orthogonal_slope, _orthogonal_move)
+    size, turn = _size(loadings, rotation), start
+    value, slope = slope_at(loadings, rotation, setting, turn)
+    result = Descent(start.copy(), value.copy(), np.zeros(len(start), bool))
+    items, length, ceiling = np.arange(len(start)), 1 / size, value
+    for steps in range(_MOST_STEPS + 1):
+        steepness = inner(slope, slope)
+        flat = steepness <= (tolerance * size) ** 2
+        done = flat | ~(length * size > 1e-12) | (steps == _MOST_STEPS)
+        if done.any():
+            for whole, part in zip(result, (turn, value, flat), strict=True):
+                whole[items[done]] = part[done]
+            if done.all():
+                break
+            items, loadings, setting, size, turn, value, slope, steepness, length, ceiling = (
+                part[~done] for part in (items, loadings, setting, size, turn, value, slope, steepness, length, ceiling)
+            )
+        length = np.minimum(length, 0.5 / np.sqrt(steepness))
+        new_turn = move(turn, slope * length[:, None, None])
+        new_value, new_slope = slope_at(loadings, rotation, setting, new_turn)
+        better = new_value <= ceiling - 1e-4 * length * steepness + 1e-14 * size
+        moved, bent = new_turn - turn, new_slope - slope
+        overlap = inner(moved, bent)
+        estimate = inner(moved, moved) / overlap if steps % 2 else overlap / inner(bent, bent)
+        length = np.where(better, np.where(overlap > 0, estimate, length * 4), length / 4)
+        turn, slope = (np.where(better[:, None, None], *pair) for pair in ((new_turn, turn), (new_slope, slope)))
+        value = np.where(better, new_value, value)
+        ceiling = 0.8 * ceiling + 0.2 * value
+    # Oblique factors that have fallen together are no solution.
+    return result._replace(converged=result.converged & (np.linalg.eigvalsh(result.turn.mT @ result.turn)[:, 0] > 1e-7))
+
+
+def _orthogonal_slope(loadings: Floats, rotation: Rotation, setting: Floats, turn: Floats) -> tuple[Floats, Floats]:
+    rotated = loadings @ turn
+    value, gradient = rotation.criterion(rotated, setting)
+    spin = rotated.mT @ gradient
+    return value, turn @ (spin - spin.mT) / 2
+
+
+def _orthogonal_move(turn: Floats, step: Floats) -> Floats:
+    """Cayley's transform keeps the axes at right angles."""
+    spin, identity = turn.mT @ step, np.eye(turn.shape[-1])
+    spin = (spin - spin.mT) / 4
+    moved: Floats = turn @ np.linalg.solve(identity + spin, identity - spin)
+    return moved
+
+
+def _oblique_slope(loadings: Floats, rotation: Rotation, setting: Floats, turn: Floats) -> tuple[Floats, Floats]:
+    inverse = np.linalg.inv(turn.mT)
+    rotated = loadings @ inverse
+    value, gradient = rotation.criterion(rotated, setting)
+    slope = -inverse @ (gradient.mT @ rotated)
+    return value, slope - turn * np.einsum("nij,nij->nj", turn, slope)[:, None, :]
+
+
+def _oblique_move(turn: Floats, step: Floats) -> Floats:
+    moved = turn - step
+    return moved / column_norms(moved)
+
+
+def oblique_procrustes(loadings: Floats, aim: Floats) -> Floats:
+    """The axes whose pattern is nearest to the aim by least squares, scaled to factors of unit variance."""
+    turn: Floats = np.linalg.pinv(np.linalg.pinv(loadings) @ aim).mT
+    return turn / column_norms(turn)
+
+
+def orthogonal_procrustes(loadings: Floats, aim: Floats) -> Floats:
+    """The orthogonal axes whose loadings are nearest to the aim (Schönemann 1966)."""
+    left, _, right = np.linalg.svd(loadings.mT @ aim, full_matrices=False)
+    turn: Floats = left @ right
+    return turn
+
+
+def promax(varimax: Floats, power: float) -> Floats:
+    """Hendrickson and White (1964): the axes that best fit the varimax loadings raised to a power."""
+    scaled = varimax / np.abs(varimax).max(axis=-2, keepdims=True)
+    return oblique_procrustes(varimax, scaled * np.abs(scaled) ** (power - 1))
