@@ -1,0 +1,81 @@
+"""Data files. Each format is one entry here and one module with `read` and `write`, loaded when first needed."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from interp.errors import SycError, listing
+from interp.formats.atomic import whole_file
+from interp.formats.tables import Reading, with_headings
+from interp.model.matrix import Matrix
+
+
+class Format(NamedTuple):
+    names: str
+    """The values of TYPE= that choose it."""
+    suffixes: tuple[str, ...]
+    module: str
+    writable: bool = True
+
+
+SYSTAT = Format("SYSTAT|SYD", (".syd", ".sys"), "systat")
+TEXT = Format("TEXT|ASCII|TSV", (".txt", ".tsv", ".dat"), "delimited")
+FORMATS = (
+    SYSTAT,
+    Format("CSV", (".csv",), "delimited"),
+    TEXT,
+    Format("EXCEL|XLSX", (".xlsx",), "excel"),
+    Format("XLS", (".xls",), "excel", writable=False),
+    Format("SPSS|SAV", (".sav",), "readstat"),
+    Format("STATA|DTA", (".dta",), "readstat"),
+    Format("SAS", (".sas7bdat",), "readstat", writable=False),
+    Format("PARQUET", (".parquet",), "parquet"),
+)
+BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
+BY_NAME = {entry.names.split("|")[0]: entry for entry in FORMATS}
+
+
+def read(path: Path, reading: Reading) -> Matrix:
+    with path.open("rb") as file:
+        start = file.read(12)
+    if not start:
+        raise SycError(f"{path.name} is empty.")
+    if start[:2] == b"\x4b\x06" or (start[:3] == bytes(3) and start[3:4] != b"\0" and start[4:] == bytes(8)):
+        chosen = SYSTAT
+    elif path.suffix.lower() == ".syz":
+        hint = "In SYSTAT, save the file as .syd or as text."
+        raise SycError(f"{path.name} is in SYSTAT's .syz format, which is not documented.", hint=hint)
+    else:
+        chosen = BY_NAME.get(reading.type) or BY_SUFFIX.get(path.suffix.lower(), TEXT)
+    try:
+        matrix: Matrix = import_module(f"{__name__}.{chosen.module}").read(path, reading, chosen.suffixes[0])
+    except SycError as error:
+        error.message = f"{path.name} cannot be read: {error.message}"
+        raise
+    return matrix
+
+
+def format_to_write(path: PurePath, type_name: str = "") -> Format:
+    chosen = BY_NAME.get(type_name) or BY_SUFFIX.get(path.suffix.lower())
+    if chosen is None or not chosen.writable:
+        writable = (suffix for suffix, entry in BY_SUFFIX.items() if entry.writable)
+        raise SycError(f"sycrun cannot write {path.suffix} files.", hint=f"It writes {listing(writable)}.")
+    if BY_SUFFIX.get(path.suffix.lower(), chosen).module != chosen.module:
+        raise SycError(f"TYPE={type_name} contradicts the suffix of {path.name}.")
+    return chosen
+
+
+def write(matrix: Matrix, path: Path, reading: Reading) -> None:
+    """Write the whole file, such that it reads back the same, or leave things as they were."""
+    chosen = format_to_write(path, reading.type)
+    try:
+        if not matrix.width:
+            raise SycError("there are no variables.")
+        with whole_file(path) as temporary:
+            module = import_module(f"{__name__}.{chosen.module}")
+            module.write(with_headings(matrix, reading.note), temporary, reading, chosen.suffixes[0])
+    except SycError as error:
+        error.message = f"{path.name} was not written: {error.message}"
+        raise

@@ -1,0 +1,88 @@
+"""Cuts text into rows of cells, and works out what parts them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from interp.errors import SycError
+from interp.formats.cells import Cell, is_number
+from interp.formats.layout import SAMPLE_ROWS, Row
+
+BLANKS = " "
+"""Any run of blanks and tabs."""
+ONE_COLUMN = "\x1f"
+_CANDIDATES = ("\t", ";", "|", ",", BLANKS)
+_DECLARATION = re.compile(r"\"?sep=(.)\"?[ \t]*(?=[\r\n])", re.IGNORECASE)
+_BETWEEN_BLANKS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+
+
+def without_declaration(text: str) -> tuple[str, str | None]:
+    """The text without Excel's `sep=;` line or a final Ctrl-Z, and the separator that the line names."""
+    text = text.removesuffix("\x1a")
+    declared = _DECLARATION.match(text)
+    return (text[declared.end() :], declared[1]) if declared else (text, None)
+
+
+def rows_of(text: str, separator: str) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    if separator == BLANKS:
+        for number, line in enumerate(lines, 1):
+            quoted = (inner.replace('""', '"') or bare for inner, bare in _BETWEEN_BLANKS.findall(line))
+            yield Row(number, list(quoted) if '"' in line else list(line.split()))
+        return
+    csv.field_size_limit(1 << 30)
+    # One more line tells a quote that is still open at the end, which the reader would pass in silence.
+    reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
+    line_number = 1
+    for cells in reader:
+        if cells == ["\0"]:
+            return
+        if cells and cells[-1].endswith("\0"):
+            raise SycError(f"a quote on line {line_number} is never closed.")
+        stripped: list[Cell] = [cell.strip() for cell in cells]
+        yield Row(line_number, stripped)
+        line_number = reader.line_num + 1
+
+
+def _then_end_mark(lines: io.StringIO) -> Iterator[str]:
+    yield from lines
+    yield "\0"
+
+
+def separator_of(text: str) -> str:
+    """The separator that gives the most regular table; among equals, the one that frees the most numbers."""
+    scores = {separator: score for separator in _CANDIDATES if (score := _score(text[:1_000_000], separator))}
+    return max(scores, key=scores.__getitem__, default=ONE_COLUMN)
+
+
+def _score(text: str, separator: str) -> tuple[int, int] | None:
+    if separator != BLANKS and separator not in text:
+        return None
+    rows: list[Row] = []
+    try:
+        rows.extend(islice((row for row in rows_of(text, separator) if row.filled), SAMPLE_ROWS // 2))
+    except SycError:
+        if not rows:
+            return None
+    widths = [len(row.cells) for row in rows]
+    if not widths:
+        return None
+    usual, regular = max(Counter(widths).items(), key=lambda entry: (entry[1], entry[0]))
+    steps = sum(after == before + 1 for before, after in pairwise(widths))
+    is_triangle = steps >= max(2, len(rows) - 5, regular)
+    numbers = sum(is_number(cell) for row in rows[-5:] for cell in row.cells[:200])
+    if (usual == 1 and not is_triangle) or (separator == BLANKS and not numbers):
+        return None
+    if separator == "," and widths[0] == 1 and _is_one_column_of_numbers(rows[1:]):
+        return None
+    return (steps + 2 if is_triangle else regular), numbers
+
+
+def _is_one_column_of_numbers(rows: list[Row]) -> bool:
+    """Whether the commas under a single heading are all decimal commas."""
+    return all(is_number(",".join(map(str, row.cells))) for row in rows)

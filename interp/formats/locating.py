@@ -1,0 +1,114 @@
+"""Finds files as Windows would: in any case, without a suffix, and from paths of another machine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+from interp.errors import SycError, did_you_mean, listing
+
+SAMPLE_FOLDER = Path(__file__).with_name("samples")
+
+
+class Sample(NamedTuple):
+    about: str
+    cases: int | None = None
+
+
+SAMPLES = {
+    "usdata": Sample("a reconstruction of the white paper's sample, for teaching and not for research"),
+    "youth": Sample("correlations of 8 physical measures of 305 girls (Harman 1976, table 2.3)", 305),
+    "harman24": Sample("correlations of 24 tests of 145 children (Harman 1976, table 7.4)", 145),
+    "holzinger": Sample("9 tests of 301 pupils in two schools (Holzinger and Swineford 1939)"),
+}
+
+
+class Location(NamedTuple):
+    path: Path
+    asked: str
+    """The name as it was typed."""
+
+    @property
+    def sample(self) -> Sample | None:
+        return SAMPLES[self.path.stem] if self.path.parent == SAMPLE_FOLDER else None
+
+
+def is_windows_path(name: str) -> bool:
+    return "\\" in name or name[1:2] == ":"
+
+
+def ways_to_read(name: str) -> Iterator[Path]:
+    """A path as given and, if it comes from Windows, each of its trailing parts."""
+    if not name.strip() or "\0" in name or not PureWindowsPath(name).name:
+        raise SycError(f"{name!r} is not the name of a file.")
+    yield Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser fails on a name such as ~draft
+    if is_windows_path(name):
+        windows = PureWindowsPath(name)
+        parts = windows.parts[bool(windows.anchor) :]
+        yield from (Path(*parts[start:]) for start in range(len(parts)))
+
+
+def in_any_case(path: Path) -> Path | None:
+    """The existing file or folder that a path names."""
+    if path.exists():
+        return path
+    folder = in_any_case(path.parent) if path.parent != path else None
+    return _only(_entries(folder, path.name), path.name) if folder else None
+
+
+def find(name: str, folders: Sequence[Path], preferred: Sequence[str], others: Sequence[str] = ()) -> Path | None:
+    """The first file of that name. Without a suffix, it takes the `preferred` ones in turn, then the only other."""
+    for way in ways_to_read(name):
+        for folder in folders:
+            parent = in_any_case((folder / way).parent)
+            if parent and (found := _in_folder(parent, way.name, preferred, others)):
+                return found
+    return None
+
+
+def not_found(name: str, folders: Sequence[Path], suffixes: Sequence[str]) -> SycError:
+    wanted = PureWindowsPath(name)
+    nearby = [
+        entry.name if wanted.suffix else entry.stem
+        for folder in folders
+        if folder.is_dir()
+        for entry in folder.iterdir()
+        if entry.suffix.lower() in suffixes
+    ]
+    hint = did_you_mean(wanted.name, nearby) or "It was looked for in the working folder and beside the command file."
+    return SycError(f"There is no file named {name}.", hint=hint)
+
+
+def place_to_write(name: str) -> Path:
+    """The path for a new file, which is that of any file it replaces."""
+    for way in ways_to_read(name):
+        if is_windows_path(way.name):
+            continue
+        folder = in_any_case(way.parent)
+        if folder and folder.is_dir():
+            return in_any_case(folder / way.name) or folder / way.name
+    raise SycError(f"There is no folder named {Path(name).parent}.", hint="Make the folder first.")
+
+
+def _in_folder(folder: Path, name: str, preferred: Sequence[str], others: Sequence[str]) -> Path | None:
+    has_suffix = Path(name).suffix.lower() in (*preferred, *others)
+    for suffix in [""] if has_suffix else [*preferred, ""]:
+        found = in_any_case(folder / f"{name}{suffix}")
+        if found and found.is_file():
+            return found
+    return None if has_suffix else _only(_entries(folder, *(name + suffix for suffix in others)), name)
+
+
+def _entries(folder: Path, *names: str) -> list[Path]:
+    wanted = {name.casefold() for name in names}
+    return sorted(entry for entry in folder.iterdir() if entry.name.casefold() in wanted) if folder.is_dir() else []
+
+
+def _only(matches: list[Path], name: str) -> Path | None:
+    if len(matches) > 1:
+        raise SycError(
+            f"{name} could be {listing((path.name for path in matches), 'or')}.", hint="Give the exact name."
+        )
+    return matches[0] if matches else None

@@ -1,0 +1,79 @@
+"""One self-contained, printable page. Users' text is escaped."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import groupby
+from pathlib import Path
+
+from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
+from interp.render import picture
+from interp.render.grid import grid_of
+
+_PANEL_CHARACTERS = 105
+_MOST_PLOTS = 60
+
+
+def report(outputs: Iterable[Output]) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n<title>sycrun report</title>\n'
+        f"</head>\n<body>\n{fragment(outputs)}</body>\n</html>\n"
+    )
+
+
+def fragment(outputs: Iterable[Output], shorten: bool = False) -> str:
+    """The part that can also stand in a notebook."""
+    style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+    parts, plots = [], 0
+    for is_command, run in groupby(outputs, key=lambda output: isinstance(output, Echo)):
+        if is_command:
+            commands = "\n".join(output.text for output in run if isinstance(output, Echo))
+            parts.append(f'<pre class="commands">{escape(commands)}</pre>')
+            continue
+        for output in run:
+            plots += isinstance(output, Plot)
+            if not isinstance(output, Plot) or plots <= _MOST_PLOTS:
+                parts.append(_element(output, shorten))
+    if plots > _MOST_PLOTS:
+        parts.append(_element(Note(f"Only the first {_MOST_PLOTS} of {plots:,} plots are drawn."), shorten))
+    return f'<style>\n{style}</style>\n<div class="sycrun">\n' + "\n".join(parts) + "\n</div>\n"
+
+
+def _element(output: Output, shorten: bool) -> str:
+    match output:
+        case Table():
+            return "".join(_table(output, shorten))
+        case Heading():
+            return f"<h2>{escape(output.text)}</h2>"
+        case Plot():
+            image = b64encode(picture(output, ".png")).decode()
+            return f'<figure><img alt="{escape(output.title)}" src="data:image/png;base64,{image}"></figure>'
+        case Note(level="error"):
+            return f'<pre class="error">{escape(output.text)}</pre>'
+        case Note():
+            return f'<p class="{output.level}">{escape(output.text)}</p>'
+        case Text(verbatim=False):
+            return f"<p>{escape(output.text)}</p>"
+    return f"<pre>{escape(output.text)}</pre>"
+
+
+def _table(table: Table, shorten: bool) -> Iterator[str]:
+    """A wide table is cut into panels, so that it prints whole."""
+    grid = grid_of(table, shorten)
+    yield f"<section><h3>{escape(table.title)}</h3>"
+    labelled = any(grid.row_labels)
+    labels = [f'<tr><th scope="row">{escape(label)}</th>' if labelled else "<tr>" for label in grid.row_labels]
+    for panel in grid.panels(_PANEL_CHARACTERS, gap=3):
+        headings = "".join(f'<th{_class(grid.is_text[j])} scope="col">{escape(grid.headings[j])}</th>' for j in panel)
+        yield f"<table><thead><tr>{'<td></td>' * labelled}{headings}</tr></thead><tbody>\n"
+        columns = ([f"<td{_class(grid.is_text[j])}>{escape(cell)}</td>" for cell in grid.columns[j]] for j in panel)
+        rows = ["".join(row) + "</tr>\n" for row in zip(labels, *columns, strict=True)]
+        yield "".join(rows[panel.start * table.triangle :]) + "</tbody></table>"
+    yield (f'<p class="footnote">{escape(grid.footnote)}</p>' if grid.footnote else "") + "</section>"
+
+
+def _class(is_text: bool) -> str:
+    return ' class="text"' * is_text
