@@ -1,0 +1,56 @@
+"""Functions of text."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from interp.errors import SycError
+from interp.model.matrix import Column, Matrix, number_in, spelled
+from interp.runtime.declarations import Function
+from interp.runtime.operands import Operand, Site
+
+
+def _textual(example: str, parameters: str, help: str, compute: Callable[..., str | float]) -> Function:
+    """A name with `$`, of the function or of a parameter, stands for text."""
+    name, wanted = example.partition("(")[0], parameters.split(",")
+
+    def apply(site: Site, *operands: Operand) -> Matrix:
+        def each_cell(*cells: Column) -> Column:
+            result: Column = np.frompyfunc(compute, len(cells), 1)(*cells)
+            return result if "$" in name else result.astype(float)
+
+        takes_text = ["$" in wanted[0 if "..." in parameters else place] for place in range(len(operands))]
+        cells = [each.strings() if text else each.numbers() for each, text in zip(operands, takes_text, strict=True)]
+        return site.by_element(each_cell, operands, cells)
+
+    return Function(name, parameters, help, example, apply)
+
+
+def _middle(text: str, start: float, length: float) -> str:
+    if start < 1 or length < 0:
+        raise SycError("A position in text counts from 1, and a length from 0.")
+    return "" if np.isnan(start + length) else text[int(start) - 1 : int(start + length) - 1]
+
+
+def _joined(*parts: str) -> str:
+    if sum(map(len, parts)) > 1 << 24:
+        raise SycError("The text would be longer than 16 million characters.")
+    return "".join(parts)
+
+
+TEXTUAL = [
+    _textual("UPR$('abc')", "a$", "In upper case.", str.upper),
+    _textual("LOW$('ABC')", "a$", "In lower case.", str.lower),
+    _textual("CAP$('ohio')", "a$", "With a capital first letter.", str.capitalize),
+    _textual("TRM$(' a b ')", "a$", "Without blanks at either end.", str.strip),
+    _textual("SQZ$('a b c')", "a$", "Without any blanks.", lambda text: text.replace(" ", "")),
+    _textual("CAT$('a', 'b')", "a$,b$,...", "The texts joined.", _joined),
+    _textual("MID$('factor', 2, 3)", "a$,start,length", "Part of a text.", _middle),
+    _textual(
+        "SUB$('a-b', '-', '+')", "a$,old$,new$", "With each old$ replaced.", lambda a, b, c: a.replace(b, c) if b else a
+    ),
+    _textual("STR$(2.5)", "x", "A number as text.", lambda number: spelled(number) if number == number else ""),
+    _textual("VAL('2.5')", "a$", "The number that a text spells, or missing.", number_in),
+    _textual("LEN('abc')", "a$", "The number of characters.", len),
+    _textual("IND('abc', 'c')", "a$,part$", "Where part$ first stands, or 0.", lambda text, part: text.find(part) + 1),
+]

@@ -1,0 +1,1 @@
+"""The session, and the machinery that binds and runs commands and evaluates expressions."""

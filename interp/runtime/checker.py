@@ -1,0 +1,141 @@
+"""`sycrun --check`: every mistake that shows without running, in one pass."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from interp.errors import Span, SycError, listing
+from interp.formats.decoding import read_text
+from interp.formats.typed import typed_table
+from interp.model.names import Names
+from interp.model.results import Text
+from interp.runtime.binding import bind
+from interp.runtime.catalog import LACKING, LACKING_MODULES, SKIPPED
+from interp.runtime.interpreter import require_module
+from interp.runtime.outline import Outline
+from interp.runtime.session import Session
+from interp.runtime.tokens import filled_in, refuse_unset
+from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
+from interp.syntax.statements import Lines, Statement
+
+
+class Checker:
+    def __init__(self, session: Session, on_error: Callable[[SycError], None]) -> None:
+        self.session = session
+        self.outline = Outline(session)
+        session.submit = self._submit
+        self._on_error = on_error
+        self._reported: set[tuple[str, str]] = set()
+        self._foreign: Counter[str] = Counter()
+        self._open_files: list[Path] = []
+        self._checked: set[tuple[Path, frozenset[tuple[str, str]]]] = set()
+
+    def run(self, name: str, text: str) -> None:
+        self._steps(Reader(Lines(name, text), self.session.catalog.full_name))
+        self._summarise(name)
+
+    def run_file(self, path: Path) -> None:
+        self._open_files.append(path.resolve())
+        try:
+            with self.session.storage.beside(path):
+                self.run(str(path), read_text(path))
+        finally:
+            self._open_files.pop()
+
+    def _summarise(self, name: str) -> None:
+        count = len(self._reported)
+        lines = [f"{name}: {count or 'no'} mistake{'s' * (count != 1)} found."]
+        for names, verb in ((SKIPPED, "would skip"), (LACKING, "lacks")):
+            if found := [f"{each} ({times})" for each, times in self._foreign.items() if each in names]:
+                lines.append(f"  sycrun {verb}: {listing(found, most=99)}")
+        self.session.emit(Text("\n".join(lines), verbatim=True))
+        self._reported.clear()
+        self._foreign.clear()
+
+    def _submit(self, path: Path, span: Span) -> None:
+        key = (path.resolve(), frozenset(self.session.tokens.items()))
+        if key[0] in self._open_files:
+            self.session.warn(f"{path.name} submits itself.", span)
+        elif key in self._checked or len(self._open_files) > 30:
+            self.outline.lose_track()
+        else:
+            self._checked.add(key)
+            self._open_files.append(key[0])
+            try:
+                with self.session.storage.beside(path):
+                    self._steps(Reader(Lines(str(path), read_text(path)), self.session.catalog.full_name))
+            finally:
+                self._open_files.pop()
+
+    def _steps(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            match step:
+                case Statement():
+                    self._statement(step)
+                case TypedData():
+                    self._typed(step)
+                case Loop():
+                    self._loop(step)
+                case Branch():
+                    self._statement(step.head)
+                    self._guarded(step.body + step.otherwise)
+                case SycError():
+                    self._report(step)
+                    self.outline.lose_track()
+
+    def _guarded(self, steps: tuple[Step, ...]) -> None:
+        """Within a loop, the arm of an IF may use what only a later command of an earlier pass has made."""
+        if self.session.counters:
+            self.outline.lose_track()
+        self._steps(steps)
+
+    def _loop(self, loop: Loop) -> None:
+        head, before = loop.head, self.session.counters
+        self._statement(head)
+        is_for = self.session.catalog.full_name(head.word.text) == "FOR"
+        counter = head.part(head.word.end, head.end).word.text if is_for else ""
+        self.session.counters = {**before, counter.casefold(): 1.0}
+        self._steps(loop.body)
+        self.session.counters = before
+
+    def _typed(self, typed: TypedData) -> None:
+        state = self.session.state
+        try:
+            if state.typed_names:
+                self.outline.variables = Names(state.typed_names)
+                typed_table(typed.rows, state.typed_names, state.typed_kind)
+        except SycError as error:
+            self._report(error.locate(typed.head.span))
+        state.typed_names, state.typed_kind = (), "RECTANGULAR"
+
+    def _statement(self, statement: Statement) -> None:
+        session = self.session
+        name = session.catalog.full_name(statement.word.text)
+        if name in SKIPPED | LACKING:
+            self._foreign[name] += 1
+        if name in LACKING_MODULES:
+            session.state.module = name
+        # Within a module that sycrun lacks, commands that it does not know are most likely that module's own.
+        is_its_own = not name or (name in session.catalog.commands and session.catalog.commands[name].module != "")
+        if name in SKIPPED or (session.state.module in LACKING_MODULES and is_its_own):
+            return
+        try:
+            call = bind(session.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
+            require_module(session, call)
+            if call.command.foresee:
+                call.command.foresee(self.outline, call)
+        except SycError as error:
+            self._report(error.locate(statement.span))
+
+    def _token(self, name: str) -> str | None:
+        if name in self.session.counters:
+            self.outline.lose_track()
+            return "1"
+        return self.session.tokens.get(name)
+
+    def _report(self, error: SycError) -> None:
+        if (key := (error.message, error.labels[0].span.place)) not in self._reported:
+            self._reported.add(key)
+            self._on_error(error)

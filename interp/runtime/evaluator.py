@@ -1,0 +1,213 @@
+"""Evaluates expressions, over the workspace or case by case over a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.errors import Span, SycError, blame, counted, did_you_mean
+from interp.model.joining import beside, stacked
+from interp.model.matrix import Floats, Matrix, is_text
+from interp.model.names import Names
+from interp.runtime import subscripts
+from interp.runtime.catalog import Catalog
+from interp.runtime.declarations import Function
+from interp.runtime.lists import counting, named_places, spelled_names
+from interp.runtime.operands import Operand, Site
+from interp.runtime.operators import BINARY, UNARY
+from interp.syntax import tree
+from interp.syntax.tree import Node
+
+if TYPE_CHECKING:
+    from interp.runtime.session import Session
+
+
+class Scope:
+    """What names mean in one expression: the table's columns if there is one, loop variables, then matrices."""
+
+    def __init__(self, session: Session, table: Matrix | None = None, active: NDArray[np.bool_] | None = None) -> None:
+        self.session = session
+        self.table = table
+        self.casewise = table is not None
+        self.active = active
+        """The cases whose results will be used."""
+        self.bound: dict[str, Matrix] = {}
+        """In a casewise scope, `@` and each name so far found outside the table."""
+        self.columns_read: set[str] = set()
+
+    def over(self, table: Matrix) -> Scope:
+        return Scope(self.session, table)
+
+    def evaluate(self, node: Node) -> Operand:
+        try:
+            match node:
+                case tree.Name():
+                    matrix = self._name(node.text, node.span)
+                case tree.Number():
+                    matrix = Matrix.scalar(node.value)
+                case tree.Chain():
+                    left = self.evaluate(node.first)
+                    for operator, operand in node.rest:
+                        span = node.first.span.through(operand.span)
+                        left = Operand(BINARY[operator.text](Site(self, span), left, self.evaluate(operand)), span)
+                    return left
+                case tree.Group():
+                    matrix = self.evaluate(node.inner).matrix
+                case tree.Apply():
+                    matrix = self._apply(node)
+                case tree.Subscript():
+                    matrix = subscripts.read(self, node)
+                case tree.Unary():
+                    matrix = Site(self, node.span).by_element(UNARY[node.operator.text], [self.evaluate(node.operand)])
+                case tree.String():
+                    matrix = Matrix.scalar(node.text)
+                case tree.Literal():
+                    matrix = self._literal(node)
+                case _:
+                    raise SycError("A value is needed here, not a list.")
+        except SycError as error:
+            raise error.locate(node.span) from None
+        return Operand(matrix, node.span)
+
+    def number(self, node: Node) -> float:
+        return self.evaluate(node).number()
+
+    def per_case(self, value: Operand) -> Matrix:
+        """A value as one column with a cell for each case of the table."""
+        height = self.table.height if self.table else 1
+        if value.matrix.shape not in ((1, 1), (height, 1)):
+            raise SycError(f"One value for each of {counted(height, 'case')} is needed here.", value.label)
+        column = value.matrix.column(0)
+        return Matrix((column if len(column) == height else column.repeat(height),))
+
+    def truth(self, node: Node) -> Floats:
+        """For each case, 1 where a condition holds, 0 where it does not, and missing where that is unknown."""
+        cells = Operand(self.per_case(self.evaluate(node)), node.span).numbers()[:, 0]
+        return np.abs(np.sign(cells))
+
+    def knows(self, name: str) -> bool:
+        """Whether a name is a loop variable or a matrix."""
+        return name.casefold() in self.session.counters or name in self.session.workspace
+
+    def report_undefined(self, cells: NDArray[np.bool_], span: Span) -> None:
+        if self.active is not None and len(cells) == len(self.active):
+            cells = cells[self.active]
+        if count := int(cells.sum()):
+            what = counted(count, "case" if self.casewise else "cell")
+            self.session.warn(f"{span.text[:60]} has no value for {what}, set to missing.", span)
+
+    @property
+    def _columns(self) -> Names:
+        return (self.table.column_names if self.table else None) or Names()
+
+    def _column(self, place: int) -> Matrix:
+        column, name = cast(Matrix, self.table).column(place), self._columns[place]
+        self.columns_read.add(name.casefold())
+        return Matrix((column,) if is_text(column) else column[:, None], None, Names([name]))
+
+    def _name(self, name: str, span: Span) -> Matrix:
+        key, session = name.casefold(), self.session
+        if self.casewise:
+            if (place := self._columns.find(name)) is not None:
+                return self._column(place)
+            if key not in self.bound and self.knows(name):
+                counter = session.counters.get(key)
+                self.bound[key] = session.workspace[name] if counter is None else Matrix.scalar(counter)
+            if key in self.bound:
+                return self.bound[key]
+        elif key in session.counters:
+            return Matrix.scalar(session.counters[key])
+        elif name in session.workspace:
+            return session.workspace.peek(name)
+        function = session.catalog.functions.get(name.upper())
+        if function and function.admits(0):
+            return cast(Matrix, function.apply(Site(self, span)))
+        if name == "@":
+            raise SycError("@ stands for each variable only in LET (a, b) = ...")
+        if self.casewise:
+            self._columns.require(name, "variable")
+        if session.state.data and session.state.data.names.find(name) is not None:
+            hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
+            raise SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
+        return session.workspace.peek(name)
+
+    def _apply(self, node: tree.Apply) -> Matrix:
+        stem, session = node.name.text, self.session
+        if len(node.arguments) == 1 and (self._columns.has_stem(stem) or self._is_numbered_matrix(node)):
+            names = spelled_names(node, self.number)
+            if len(names) == 1:
+                return self._name(names[0], node.span)
+        if stem in session.workspace and not _fits(session.catalog.functions.get(stem.upper()), node):
+            raise SycError("A subscript needs a semicolon.", hint=f"Write {stem}(rows;columns). Either may be empty.")
+        function = function_called(session.catalog, node)
+        return cast(Matrix, function.apply(Site(self, node.span), *self._arguments(function, node)))
+
+    def _is_numbered_matrix(self, node: tree.Apply) -> bool:
+        stem, workspace = node.name.text, self.session.workspace
+        if workspace.family(stem) or node.span.text in workspace:
+            return True
+        unknown = stem.upper() not in self.session.catalog.functions
+        return unknown and any(name.casefold().startswith(f"{stem.casefold()}(") for name in workspace)
+
+    def _arguments(self, function: Function, node: tree.Apply) -> Iterator[Operand]:
+        for argument in node.arguments:
+            lists = isinstance(argument, tree.Range) or (
+                isinstance(argument, tree.Apply) and self._columns.has_stem(argument.name.text)
+            )
+            if lists and self.casewise and "..." in function.parameters:
+                for place in named_places(argument, self._columns, self.number, "variable"):
+                    yield Operand(self._column(place), argument.span)
+            else:
+                yield self.evaluate(argument)
+
+    def _literal(self, node: tree.Literal) -> Matrix:
+        rows: list[Matrix] = []
+        for entries in node.rows:
+            span = entries[0].span.through(entries[-1].span)
+            with blame(span):
+                rows.append(self._literal_row(entries))
+            if rows[-1].width != rows[0].width:
+                raise SycError(
+                    f"This row has {counted(rows[-1].width, 'cell')}, and the first has {rows[0].width}.", span
+                )
+        if not rows:
+            raise SycError("A matrix needs at least one cell.")
+        return stacked(rows)
+
+    def _literal_row(self, entries: tuple[Node, ...]) -> Matrix:
+        numbers = [entry.value for entry in entries if isinstance(entry, tree.Number)]
+        if len(numbers) == len(entries):
+            return Matrix.of(numbers)
+        parts = []
+        for entry in entries:
+            if isinstance(entry, tree.Range):
+                parts.append(Matrix.of(counting(entry.first, entry.last, self.number)))
+                continue
+            part = self.evaluate(entry)
+            if part.matrix.shape != (1, 1):
+                raise SycError("Each item of a literal is one cell.", part.label, hint="|| and // join matrices.")
+            parts.append(part.matrix.named(None, None))
+        return beside(parts)
+
+
+def _fits(function: Function | None, node: tree.Apply) -> bool:
+    return function is not None and function.admits(len(node.arguments))
+
+
+def function_called(catalog: Catalog, node: tree.Apply, by_call: bool = False) -> Function:
+    """The function that a node calls, given the right number of arguments."""
+    name = node.name.text.upper()
+    function = catalog.functions.get(name) or catalog.functions.get(f"{name}$")
+    if function is None:
+        hint = did_you_mean(name, catalog.functions)
+        raise SycError(f"There is no function named {node.name.text}.", node.name.span, hint=hint)
+    if bool(function.results) != by_call:
+        hint = f"Write CALL {function.usage}." if function.results else f"Write MAT m={function.usage}."
+        raise SycError(f"{name} is {'not ' * by_call}a procedure for CALL.", node.name.span, hint=hint)
+    if not _fits(function, node):
+        message = f"{name} cannot take {counted(len(node.arguments), 'argument')}."
+        raise SycError(message, node.span, hint=f"It is written {function.usage}.")
+    return function

@@ -1,0 +1,270 @@
+"""Runs text in a session. The file runner, the REPL and the Python API all come through here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp import limits
+from interp.errors import Source, Span, SycError, blame
+from interp.formats.decoding import read_text
+from interp.model.matrix import spelled
+from interp.model.results import Echo, Plot, Result, Table
+from interp.runtime.binding import Call, bind, text_of
+from interp.runtime.catalog import DRAWING, SKIPPED
+from interp.runtime.evaluator import Scope
+from interp.runtime.session import Session
+from interp.runtime.tokens import filled_in, refuse_unset
+from interp.syntax import tree
+from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
+from interp.syntax.statements import Lines, Statement
+
+_CASEWISE_COMMANDS = {"LET", "DELETE", "RECODE"}
+
+
+class Quit(Exception):  # noqa: N818
+    """QUIT ends the run."""
+
+
+class _RunawayError(SycError):
+    """Ends every enclosing file and loop, even under --keep-going."""
+
+
+class Interpreter:
+    """With `on_error`, a failed command is passed to it and the run goes on. Without, its error is raised."""
+
+    def __init__(self, session: Session, on_error: Callable[[SycError], None] | None = None) -> None:
+        self.session = session
+        self.on_error = on_error
+        session.submit = self._submit
+        self._frames: list[Callable[[], str]] = []
+        self._calls: dict[Statement, Call] = {}
+        self._skipped: set[str] = set()
+
+    def run(self, name: str, text: str, first_line: int = 1) -> None:
+        try:
+            with np.errstate(all="ignore"):
+                for step in self._echoed(Lines(name, text, first_line)):
+                    self.session.said.clear()
+                    self._calls.clear()
+                    self._steps([step])
+        finally:
+            self.session.write_transcript()
+
+    def run_file(self, path: Path) -> None:
+        with self.session.storage.beside(path):
+            self.run(str(path), read_text(path))
+
+    def reader(self, lines: Lines) -> Reader:
+        return Reader(lines, self.session.catalog.full_name, awaiting_data=bool(self.session.state.typed_names))
+
+    def _echoed(self, lines: Lines) -> Iterator[Step]:
+        start = 0
+        for step in self.reader(lines):
+            self.session.emit(Echo("\n".join(lines.lines[start : lines.next]).strip(), self.session.state.echo))
+            start = lines.next
+            yield step
+
+    def _submit(self, path: Path, span: Span) -> None:
+        steps = self._echoed(Lines(str(path), read_text(path)))
+        with self.session.storage.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
+            self._steps(steps)
+
+    @contextmanager
+    def _inside(self, span: Span, describe: Callable[[], str]) -> Iterator[None]:
+        if len(self._frames) >= limits.NESTING_DEPTH:
+            message = f"Blocks and SUBMIT are nested more than {limits.NESTING_DEPTH} deep."
+            raise _RunawayError(message, span, hint="Does a file submit itself?")
+        self._frames.append(describe)
+        try:
+            yield
+        finally:
+            self._frames.pop()
+
+    def _steps(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            try:
+                match step:
+                    case Statement():
+                        self._execute(step)
+                    case Loop():
+                        self._loop(step)
+                    case Branch():
+                        self._branch(step)
+                    case TypedData():
+                        self._execute(step.head, step.rows)
+                    case SycError():
+                        raise step
+            except SycError as error:
+                error.trail = error.trail or [text for frame in reversed(self._frames) if (text := frame())]
+                if self.on_error is None or (isinstance(error, _RunawayError) and self._frames):
+                    raise
+                if (key := (error.message, *error.labels)) not in self.session.said:
+                    self.session.said.add(key)
+                    self.on_error(error)
+
+    def _call(self, statement: Statement) -> Call | None:
+        """The bound command, made once however often a loop runs it. None for a command that is skipped."""
+        if call := self._calls.get(statement):
+            return call
+        session = self.session
+        name = session.catalog.full_name(statement.word.text)
+        if name in SKIPPED:
+            self._skip(name, statement)
+            return None
+        filled = filled_in(statement, self._token, self._unset_token, defines=name == "TOKEN")
+        if filled is not statement:
+            return self._call(filled) if not name and "&" not in filled.text else bind(session.catalog, filled)
+        call = self._calls[statement] = bind(session.catalog, statement)
+        return call
+
+    def _skip(self, name: str, statement: Statement) -> None:
+        if not self._skipped:
+            text = f"{name} is skipped, as are SYSTAT's other graphics, window and label commands. No number changes."
+            self.session.warn(text, statement.word)
+        self._skipped.add(name)
+        if name in DRAWING:
+            self.session.state.plots = None
+
+    def _token(self, name: str) -> str | None:
+        counters = self.session.counters
+        return spelled(counters[name]) if name in counters else self.session.tokens.get(name)
+
+    def _unset_token(self, span: Span) -> str:
+        if self.session.ask is None:
+            return refuse_unset(span)
+        value = self.session.tokens[span.text[1:].casefold()] = self.session.ask(span.text)
+        return value
+
+    def _execute(
+        self, statement: Statement, typed: Source | None = None, cases: NDArray[np.bool_] | None = None
+    ) -> None:
+        session, state = self.session, self.session.state
+        call = self._call(statement)
+        if call is None:
+            return
+        command, before = call.command, vars(state).copy()
+        try:
+            require_module(session, call)
+            if call.options.given:
+                call = call._replace(options=call.options.evaluated(Scope(session).number))
+            if typed is not None or cases is not None:
+                call = call._replace(typed=typed, cases=cases)
+            results = list(command.run(session, call) or ())
+        except BaseException as failure:
+            if command.name != "SUBMIT":
+                vars(state).update(before)
+            raise _for_the_user(failure, call.span) from None
+        if results:
+            self._show(results)
+
+    def _show(self, results: list[Result]) -> None:
+        session, state = self.session, self.session.state
+        state.plots = tuple(result for result in results if isinstance(result, Plot)) or state.plots
+        for result in results:
+            if session.prints("SHORT") or not isinstance(result, Plot):
+                session.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
+
+    def _head(self, statement: Statement) -> Call:
+        call = self._call(statement)
+        assert call is not None, "FOR, WHILE and IF are never skipped"
+        return call
+
+    def _loop(self, loop: Loop) -> None:
+        call = self._head(loop.head)
+        if call.command.name == "FOR":
+            self._count(call, loop.body)
+            return
+        passes, on_error = 0, self.on_error
+        # Going on after a failure could leave the condition true for ever.
+        self.on_error = None
+        try:
+            with self._inside(call.span, lambda: f"in pass {passes} of the WHILE at {call.span.place}"):
+                while self._decide(self._head(loop.head).arguments[0]) == 1:
+                    passes += 1
+                    self._steps(loop.body)
+        finally:
+            self.on_error = on_error
+
+    def _count(self, call: Call, body: tuple[Step, ...]) -> None:
+        counters, name = self.session.counters, text_of(call.arguments[0])
+        key = name.casefold()
+        first, last, step = [*map(Scope(self.session).number, call.arguments[1:]), 1.0][:3]
+        if key in counters:
+            raise SycError(f"{name} already counts an enclosing loop.", call.arguments[0].span)
+        if step == 0 or not np.isfinite((last - first) / step):
+            raise SycError("With this STEP the loop would never end.", call.arguments[-1].span)
+        try:
+            with self._inside(
+                call.span, lambda: f"where {name}={spelled(counters[key])} in the FOR at {call.span.place}"
+            ):
+                for passes in range(int(np.floor((last - first) / step + 1e-9)) + 1):
+                    value = first + passes * step
+                    counters[key] = value if value.is_integer() else float(spelled(value))
+                    self._steps(body)
+        finally:
+            counters.pop(key, None)
+
+    def _decide(self, condition: tree.Node) -> float:
+        value = Scope(self.session).evaluate(condition)
+        if value.matrix.shape != (1, 1):
+            raise SycError("A condition must be one number here.", value.label)
+        return float(abs(np.sign(value.numbers()[0, 0])))
+
+    def _branch(self, branch: Branch) -> None:
+        state = self.session.state
+        if state.data and self._is_casewise(branch):
+            before = vars(state).copy()
+            try:
+                self._branch_by_case(branch, np.ones(state.data.table.height, bool))
+            except BaseException as failure:
+                vars(state).update(before)
+                raise _for_the_user(failure, branch.head.span) from None
+            return
+        verdict = self._decide(self._head(branch.head).arguments[0])
+        with self._inside(branch.head.span, str):
+            self._steps(branch.body if verdict == 1 else branch.otherwise if verdict == 0 else ())
+
+    def _is_casewise(self, step: Step) -> bool:
+        if isinstance(step, Branch):
+            return all(map(self._is_casewise, step.body + step.otherwise))
+        return isinstance(step, Statement) and self.session.catalog.full_name(step.word.text) in _CASEWISE_COMMANDS
+
+    def _branch_by_case(self, branch: Branch, cases: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Run each arm on the cases that it applies to. Gives the cases that no DELETE has removed."""
+        session = self.session
+        condition = self._head(branch.head).arguments[0]
+        with blame(condition.span):
+            scope = Scope(session, session.data.table, cases)
+            verdict = scope.truth(condition)
+        left = np.ones(len(cases), bool)
+        for arm, steps in ((cases & (verdict == 1), branch.body), (cases & (verdict == 0), branch.otherwise)):
+            for step in steps if arm.any() or scope.columns_read else ():
+                if isinstance(step, Branch):
+                    left[left] = self._branch_by_case(step, arm[left])
+                elif isinstance(step, Statement):
+                    self._execute(step, cases=arm[left])
+                    left &= ~arm | (session.data.table.height == left.sum())
+        return left
+
+
+def require_module(session: Session, call: Call) -> None:
+    module = call.command.module
+    if module and module != session.state.module:
+        hint = f"Put the command {module} before it."
+        raise SycError(f"{call.command.name} belongs to the {module} module.", call.statement.word, hint=hint)
+
+
+def _for_the_user(failure: BaseException, span: Span) -> BaseException:
+    """The failure as the user should see it: a SycError with a place, where the data or the machine is at fault."""
+    if isinstance(failure, MemoryError):
+        failure = SycError("There is not enough memory for this.")
+    elif isinstance(failure, np.linalg.LinAlgError):
+        failure = SycError("The calculation broke down: the numbers are too large, too small or too nearly dependent.")
+    elif isinstance(failure, OSError) and not isinstance(failure, BrokenPipeError):
+        failure = SycError(f"{failure.filename or 'A file'} cannot be used: {failure.strerror or failure}.")
+    return failure.locate(span) if isinstance(failure, SycError) else failure

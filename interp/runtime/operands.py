@@ -1,0 +1,165 @@
+"""Values on their way through an expression, and the one home of the shape rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from interp.errors import Label, Span, SycError, counted
+from interp.model.matrix import Column, Floats, Matrix, missing, spelled
+from interp.model.names import Names
+from interp.runtime.declarations import Bounds
+
+if TYPE_CHECKING:
+    from interp.runtime.evaluator import Scope
+
+
+class Operand(NamedTuple):
+    """A value and the text that it came from. Each method gives it in one form, or says why it is not that."""
+
+    matrix: Matrix
+    span: Span
+
+    @property
+    def label(self) -> Label:
+        return Label(self.span, f"is {self.matrix.dimensions}")
+
+    @property
+    def is_text(self) -> bool:
+        return 0 < len(self.matrix.text_places) == self.matrix.width
+
+    def numbers(self) -> Floats:
+        try:
+            return self.matrix.values
+        except SycError as error:
+            raise error.locate(self.span) from None
+
+    def strings(self) -> Column:
+        if not self.is_text:
+            raise SycError("Text is needed here, not numbers.", self.span, hint="STR$(x) turns a number into text.")
+        return np.column_stack(self.matrix.columns)
+
+    def number(self, bounds: Bounds | None = None) -> float:
+        if self.matrix.shape != (1, 1):
+            raise SycError("A single number is needed here.", self.label)
+        value, bounds = float(self.numbers()[0, 0]), bounds or Bounds()
+        if not bounds.admits(value):
+            raise SycError(f"This must be {bounds}, not {'missing' if value != value else spelled(value)}.", self.span)
+        return value
+
+    def complete(self) -> Floats:
+        values = self.numbers()
+        if not values.size:
+            raise SycError("This matrix has no cells.", self.label)
+        gaps = np.isnan(values)
+        if gaps.any():
+            row, column = divmod(int(gaps.argmax()), self.matrix.width)
+            triangle = self.matrix.height == self.matrix.width and not np.tril(gaps).any()
+            raise SycError(
+                f"Linear algebra needs every cell, and this has {counted(gaps.sum(), 'missing cell')}.",
+                Label(self.span, f"row {row + 1}, column {column + 1} is missing"),
+                hint=f"It is a lower triangle: FOLD({self.span.text}) fills in the rest." if triangle else "",
+            )
+        return values
+
+    def require_square(self) -> None:
+        if self.matrix.height != self.matrix.width:
+            raise SycError("A square matrix is needed here.", self.label)
+
+    def square(self) -> Floats:
+        self.require_square()
+        return self.complete()
+
+    def symmetric(self) -> Floats:
+        values = self.square()
+        gap = np.abs(values - values.T)
+        if gap.max() > 1e-10 * np.abs(values).max():
+            row, column = (place + 1 for place in divmod(int(gap.argmax()), len(values)))
+            label = Label(self.span, f"cell ({row};{column}) differs from cell ({column};{row})")
+            raise SycError("A symmetric matrix is needed here.", label)
+        return values
+
+
+class Site(NamedTuple):
+    """Where an operator or function is being applied."""
+
+    scope: Scope
+    span: Span
+
+    def by_element(
+        self, compute: Callable[..., Column], operands: Sequence[Operand], cells: Sequence[Column] | None = None
+    ) -> Matrix:
+        """Apply a function to the operands' cells, which are their numbers unless given."""
+        cells = cells or [operand.numbers() for operand in operands]
+        rows, columns = conform(operands)
+        result = compute(*cells)
+        if result.dtype == object:
+            return Matrix(tuple(result.T), rows)
+        return Matrix(self.defined(result, cells), rows, columns)
+
+    def defined(self, result: Floats, inputs: Sequence[Column] = ()) -> Floats:
+        """Make cells that have no finite value missing, and count those whose inputs were there."""
+        if math.isfinite(result.item() if result.size == 1 else result.sum()):
+            return result
+        undefined = ~np.isfinite(result)
+        result = np.where(undefined, np.nan, result)
+        for cells in inputs:
+            undefined &= ~missing(cells)
+        self.scope.report_undefined(undefined, self.span)
+        return result
+
+
+def conform(operands: Sequence[Operand]) -> tuple[Names | None, Names | None]:
+    """Check that the operands fit cell by cell, and give the row and column names that hold for the result."""
+    largest = operands[0]
+    for operand in operands[1:]:
+        if _repeats_over(largest.matrix, operand.matrix):
+            largest = operand
+        elif not _repeats_over(operand.matrix, largest.matrix):
+            turned = _repeats_over(largest.matrix, operand.matrix, True) or _repeats_over(
+                operand.matrix, largest.matrix, True
+            )
+            chained = largest.matrix.width == operand.matrix.height
+            hints = [f"TRP({operand.span.text}) would fit."] * turned + ["For the matrix product, use *."] * chained
+            raise SycError(
+                f"A {largest.matrix.dimensions} and a {operand.matrix.dimensions} matrix do not fit cell by cell.",
+                largest.label,
+                operand.label,
+                hint=" ".join(hints) or "They need one shape, or one must be a number, a row or a column of the other.",
+            )
+    return _shared_names(operands, 0, largest.matrix.height), _shared_names(operands, 1, largest.matrix.width)
+
+
+def _repeats_over(part: Matrix, full: Matrix, turned: bool = False) -> bool:
+    height, width = part.shape[::-1] if turned else part.shape
+    return height in (1, full.shape[0]) and width in (1, full.shape[1])
+
+
+def _shared_names(operands: Sequence[Operand], axis: int, length: int) -> Names | None:
+    shared: Names | None = None
+    owner, agreed = operands[0], True
+    for operand in operands:
+        names = operand.matrix.column_names if axis else operand.matrix.row_names
+        if names is None or names is shared or len(names) != length:
+            continue
+        if shared is None:
+            shared, owner = names, operand
+        elif names.keys != shared.keys:
+            require_same_order(owner, shared, operand, names, "columns" if axis else "rows")
+            agreed = False
+    return shared if agreed else None
+
+
+def require_same_order(left: Operand, ours: Names | None, right: Operand, theirs: Names | None, noun: str) -> None:
+    if ours and theirs and ours.reorders(theirs):
+        wanted = " ".join(ours[:6]) + " ..." * (len(ours) > 6)
+        subscript = f"(;{wanted})" if noun == "columns" else f"({wanted};)"
+        raise SycError(
+            "These have the same names in another order, so the result would pair the wrong cells.",
+            Label(left.span, "has " + " ".join(ours[:6])),
+            Label(right.span, "has " + " ".join(theirs[:6])),
+            hint=f"Put the {noun} in one order: {right.span.text}{subscript}.",
+        )

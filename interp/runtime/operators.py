@@ -1,0 +1,149 @@
+"""The operators, as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+
+from interp.errors import Label, SycError, blame
+from interp.limits import require_memory
+from interp.model.joining import beside, stacked
+from interp.model.matrix import Column, Floats, Matrix, missing
+from interp.runtime.operands import Operand, Site, require_same_order
+from interp.stats import linear
+
+Binary = Callable[[Site, Operand, Operand], Matrix]
+
+
+def _cellwise(compute: Callable[[Floats, Floats], Floats]) -> Binary:
+    return lambda site, left, right: site.by_element(compute, (left, right))
+
+
+def _cell_power(base: Floats, exponent: Floats) -> Floats:
+    # IEEE makes 1 of a missing value to the power 0.
+    return np.where(np.isnan(base + exponent), np.nan, base**exponent)
+
+
+def _product(site: Site, left: Operand, right: Operand) -> Matrix:
+    a, b = left.matrix, right.matrix
+    if site.scope.casewise or (1, 1) in (a.shape, b.shape):
+        return site.by_element(np.multiply, (left, right))
+    if a.width != b.height:
+        hints = [f"TRP({left.span.text})*{right.span.text} would fit."] * (a.height == b.height)
+        hints += [f"{left.span.text}*TRP({right.span.text}) would fit."] * (a.width == b.width)
+        cellwise = a.shape == b.shape or {(a.height, 1), (1, a.width)} & {b.shape} or a.shape == (1, b.width)
+        raise SycError(
+            f"A matrix product needs as many columns on the left ({a.width}) as rows on the right ({b.height}).",
+            left.label,
+            right.label,
+            hint=" ".join(hints + ["To multiply cell by cell, use #."] * bool(cellwise)),
+        )
+    require_same_order(left, a.column_names, right, b.row_names, "rows")
+    require_memory(a.height * b.width, f"The {a.height} x {b.width} product")
+    return Matrix(site.defined(left.complete() @ right.complete()), a.row_names, b.column_names)
+
+
+def _power(site: Site, left: Operand, right: Operand) -> Matrix:
+    base = left.matrix
+    if site.scope.casewise or base.shape == right.matrix.shape == (1, 1):
+        return site.by_element(_cell_power, (left, right))
+    if base.height != base.width or right.matrix.shape != (1, 1):
+        message = "A matrix power needs a square matrix and a single number."
+        raise SycError(message, left.label, right.label, hint="To raise each cell to a power, use ##.")
+    exponent = right.number()
+    with blame(left.span):
+        if exponent != int(exponent):
+            result = linear.fractional_power(left.symmetric(), exponent)
+        else:
+            factor = linear.inverse(left.complete()) if exponent < 0 else left.complete()
+            result = np.linalg.matrix_power(factor, abs(int(exponent)))
+    rows, columns = (base.column_names, base.row_names) if exponent < 0 else (base.row_names, base.column_names)
+    return Matrix(site.defined(result), rows, columns)
+
+
+def _join(axis: int, site: Site, left: Operand, right: Operand) -> Matrix:
+    a, b = left.matrix, right.matrix
+    if site.scope.casewise:
+        raise SycError(
+            "|| and // join matrices, not cases.", site.span, hint="Use OR for either, or CAT$ to join text."
+        )
+    noun = "columns" if axis else "rows"
+    if a.shape[axis] != b.shape[axis]:
+        raise SycError(
+            f"To be {'stacked' if axis else 'put side by side'}, matrices need the same number of {noun}.",
+            left.label,
+            right.label,
+            hint=f"TRP({right.span.text}) would fit." if a.shape[axis] == b.shape[1 - axis] else "",
+        )
+    ours, theirs = (a.column_names, b.column_names) if axis else (a.row_names, b.row_names)
+    require_same_order(left, ours, right, theirs, noun)
+    with blame(site.span):
+        return stacked([a, b]) if axis else beside([a, b])
+
+
+def _compare(test: np.ufunc, site: Site, left: Operand, right: Operand) -> Matrix:
+    operands = (left, right)
+    if any(operand.span.text.strip("() ") == "." or _is_blank_string(operand) for operand in operands):
+        # Against a literal missing value, what is missing counts as less than all that is present.
+        cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
+        presence = [1.0 * ~missing(each) * (not _is_blank_string(op)) for each, op in zip(cells, operands, strict=True)]
+        return site.by_element(lambda a, b: test(a, b).astype(float), operands, presence)
+    if left.is_text != right.is_text:
+        text = left if left.is_text else right
+        if text.matrix.is_spoilt(0):
+            text.numbers()
+        labels = (Label(operand.span, "is text" if operand.is_text else "is numeric") for operand in operands)
+        raise SycError("Text cannot be compared with a number.", *labels)
+    cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
+
+    def compare(a: Column, b: Column) -> Floats:
+        return np.where(missing(a) | missing(b), np.nan, test(a, b))
+
+    return site.by_element(compare, operands, cells)
+
+
+def _is_blank_string(operand: Operand) -> bool:
+    text = operand.span.text
+    return text[0] in "'\"" and not text[1:-1].strip()
+
+
+def _logic(decisive: float) -> Binary:
+    """Three-valued logic: one decisive operand settles it, even beside a missing one."""
+
+    def combine(a: Floats, b: Floats) -> Floats:
+        a, b = np.abs(np.sign(a)), np.abs(np.sign(b))
+        return np.where((a == decisive) | (b == decisive), decisive, (a + b) / 2)
+
+    return _cellwise(combine)
+
+
+BINARY: Mapping[str, Binary] = {
+    "##": _cellwise(_cell_power),
+    "^": _power,
+    "**": _power,
+    "*": _product,
+    "#": _cellwise(np.multiply),
+    "/": _cellwise(np.divide),
+    "+": _cellwise(np.add),
+    "-": _cellwise(np.subtract),
+    "||": partial(_join, 0),
+    "//": partial(_join, 1),
+    "=": partial(_compare, np.equal),
+    "==": partial(_compare, np.equal),
+    "<>": partial(_compare, np.not_equal),
+    "><": partial(_compare, np.not_equal),
+    "<": partial(_compare, np.less),
+    "<=": partial(_compare, np.less_equal),
+    ">": partial(_compare, np.greater),
+    ">=": partial(_compare, np.greater_equal),
+    "AND": _logic(decisive=0.0),
+    "OR": _logic(decisive=1.0),
+}
+
+UNARY: Mapping[str, Callable[[Floats], Floats]] = {
+    "-": np.negative,
+    "+": np.positive,
+    "NOT": lambda cells: 1 - np.abs(np.sign(cells)),
+}

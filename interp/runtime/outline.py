@@ -1,0 +1,108 @@
+"""What `--check` can tell of a session without running anything. Where it cannot be sure, it finds no fault."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import PureWindowsPath
+
+from interp.errors import SycError, blame, did_you_mean
+from interp.formats.locating import Location
+from interp.model.names import Names
+from interp.runtime.evaluator import function_called
+from interp.runtime.lists import literal_number, spelled_names, variable_places
+from interp.runtime.session import Session
+from interp.syntax import tree
+from interp.syntax.tree import Node
+
+
+class Outline:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.variables: Names | None = None
+        self.matrices: set[str] = set()
+        self.knows_matrices = True
+        self.files: set[str] = set()
+
+    def lose_track(self) -> None:
+        self.variables, self.knows_matrices = None, False
+
+    def make_matrix(self, name: str) -> None:
+        self.matrices.add(name.partition("(")[0].casefold())
+
+    def make_file(self, name: str) -> None:
+        self.files.add(PureWindowsPath(name).stem.casefold())
+
+    def make_variables(self, nodes: Sequence[Node]) -> None:
+        try:
+            wanted = [
+                name
+                for node in nodes
+                if not isinstance(node, tree.Range)
+                for name in spelled_names(node, literal_number)
+            ]
+        except SycError:
+            self.variables = None
+        if self.variables is not None:
+            self.variables = Names([*self.variables, *(name for name in wanted if self.variables.find(name) is None)])
+
+    def locate(self, node: Node, name: str) -> Location | None:
+        """A file as it is now. None where the script makes it, or where it is not here, which is worth a warning."""
+        if PureWindowsPath(name).stem.casefold() in self.files:
+            return None
+        try:
+            return self.session.storage.locate(name)
+        except SycError as error:
+            self.session.warn(f"{error.message} {error.hint}", node.span)
+            return None
+
+    def need_variables(self, nodes: Sequence[Node]) -> None:
+        literal = [node for node in nodes if not self._has_counter(node)]
+        if self.variables is not None:
+            variable_places(literal, self.variables, literal_number)
+
+    def need_matrix(self, node: Node) -> None:
+        name = node.span.text.partition("(")[0].strip()
+        if self.knows_matrices and not self._is_value(name):
+            hint = did_you_mean(name, self.matrices)
+            raise SycError(f"There is no matrix named {name}.", node.span, hint=hint)
+
+    def need_values(self, node: Node, casewise: bool = False, in_list: bool = False) -> None:
+        """Check the names and function calls of an expression. Names `in_list` may be those of rows or columns."""
+        functions = self.session.catalog.functions
+        match node:
+            case tree.Name(text=name):
+                if in_list or name == "@" or name.upper() in functions or self._is_value(name):
+                    return
+                if not casewise:
+                    self.need_matrix(node)
+                elif self.variables is not None and self.knows_matrices:
+                    with blame(node.span):
+                        self.variables.require(name, "variable")
+            case tree.Subscript():
+                self.need_values(node.target, casewise, in_list)
+                for entry in node.rows + node.columns:
+                    self.need_values(entry, casewise, in_list=True)
+                return
+            case tree.Apply() if not self._may_be_numbered_name(node, casewise, in_list):
+                function_called(self.session.catalog, node)
+        for child in tree.children(node):
+            self.need_values(child, casewise, in_list)
+
+    def _is_value(self, name: str) -> bool:
+        return name.casefold() in self.matrices or name.casefold() in self.session.counters
+
+    def _has_counter(self, root: Node) -> bool:
+        return any(
+            isinstance(node, tree.Name) and self._is_value(node.text) for node, depth in tree.walk(root) if depth > 1
+        )
+
+    def _may_be_numbered_name(self, node: tree.Apply, casewise: bool, in_list: bool) -> bool:
+        """Whether `X(1)` or `X(i)` could be a variable or a member of a family, and no call."""
+        stem = node.name.text
+        if len(node.arguments) != 1:
+            return False
+        if stem.casefold() in self.matrices or (self.variables is not None and self.variables.has_stem(stem)):
+            return True
+        names = [inner.text for inner, _ in tree.walk(node.arguments[0]) if isinstance(inner, tree.Name)]
+        unsure = in_list or (self.variables is None if casewise else not self.knows_matrices)
+        return unsure and all(name.casefold() in self.session.counters for name in names)

@@ -1,0 +1,147 @@
+"""All that a run remembers between commands."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
+
+import numpy as np
+
+from interp.errors import Span, SycError
+from interp.model.matrix import Kind
+from interp.model.results import Note, Output, Plot, Style
+from interp.runtime.binding import Call
+from interp.runtime.catalog import Catalog
+from interp.runtime.dataset import Dataset
+from interp.runtime.storage import Storage
+from interp.runtime.workspace import Workspace
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+DETAILS = ("NONE", "SHORT", "MEDIUM", "LONG")
+DEFAULT_SEED = 1976
+
+
+class Transcript(NamedTuple):
+    """What OUTPUT is collecting for a file."""
+
+    path: Path
+    outputs: list[Output]
+
+
+@dataclass
+class State:
+    """The settings. Each is immutable, so a shallow copy can undo a failed command."""
+
+    module: str = ""
+    data: Dataset | None = None
+    model: tuple[str, ...] = ()
+    waiting: Call | None = None
+    """The SAVE or WORK that waits for results."""
+    typed_kind: Kind = "RECTANGULAR"
+    typed_names: tuple[str, ...] = ()
+    detail: str = "SHORT"
+    style: Style = Style()  # noqa: RUF009
+    echo: bool = False
+    seed: int = DEFAULT_SEED
+    streams_drawn: int = 0
+    plots: tuple[Plot, ...] | None = ()
+    """Those of the last command that made any. None where that was a graphics command, which is skipped."""
+    transcript: Transcript | None = None
+    lesson: str = ""
+    """A lesson that TUTORIAL has asked the prompt to start."""
+
+
+class Session:
+    """`deliver` receives each output. `ask` gets the value of an unset token from the user, where there is one."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        deliver: Callable[[Output], None],
+        ask: Callable[[str], str] | None = None,
+    ) -> None:
+        self.catalog = catalog
+        self.deliver = deliver
+        self.ask = ask
+        self.state = State()
+        self.workspace = Workspace()
+        self.storage = Storage(self.note)
+        self.tokens: dict[str, str] = {}
+        self.counters: dict[str, float] = {}
+        """The variables of the FOR loops that are running."""
+        self.said: set[object] = set()
+        """What has been remarked on during this top-level command, so that a loop does not repeat it."""
+        self.submit: Callable[[Path, Span], None]
+        """Runs another command file. The interpreter sets it."""
+
+    @property
+    def data(self) -> Dataset:
+        if self.state.data is None:
+            raise SycError("No data are in use.", hint="Open a file first, as in USE usdata.")
+        return self.state.data
+
+    def prints(self, detail: str) -> bool:
+        return DETAILS.index(self.state.detail) >= DETAILS.index(detail)
+
+    def random(self) -> np.random.Generator:
+        """The next of the seed's independent streams."""
+        self.state.streams_drawn += 1
+        return np.random.default_rng([self.state.seed, self.state.streams_drawn])
+
+    def random_seed(self) -> int:
+        """A seed for work that is shared out, each part with a stream of its own."""
+        return int(self.random().integers(1 << 62))
+
+    @contextmanager
+    def progress(self, label: str, total: int) -> Iterator[Callable[[int], object]]:
+        """Gives a function to call with the work done since the last call. A bar shows on a terminal if it is long."""
+        began, done = time.monotonic(), 0
+        bars: list[tqdm[NoReturn]] = []
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            done += amount
+            if bars:
+                bars[0].update(amount)
+            elif time.monotonic() - began > 1:
+                from tqdm import tqdm
+
+                bars.append(tqdm(desc=label, total=total, initial=done, leave=False, disable=None, unit=""))
+
+        try:
+            yield advance
+        finally:
+            for bar in bars:
+                bar.close()
+
+    def emit(self, output: Output) -> None:
+        if self.state.transcript:
+            self.state.transcript.outputs.append(output)
+        self.deliver(output)
+
+    def note(self, text: str) -> None:
+        self._say(Note(text))
+
+    def warn(self, text: str, span: Span | None = None) -> None:
+        self._say(Note(text, "warning", span))
+
+    def _say(self, note: Note) -> None:
+        if note not in self.said:
+            self.said.add(note)
+            self.emit(note)
+
+    def drop_waiting_save(self) -> None:
+        if waiting := self.state.waiting:
+            hint = "SAVE waits for ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN. DSAVE writes the data at once."
+            self.warn(f"{waiting.arguments[0].span.text} was never written. {hint}", waiting.span)
+            self.state.waiting = None
+
+    def write_transcript(self) -> None:
+        if transcript := self.state.transcript:
+            self.storage.write_report(transcript.path, transcript.outputs)

@@ -1,0 +1,108 @@
+"""Reading and assigning `m(rows;columns)`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.errors import Label, SycError, blame, counted, did_you_mean
+from interp.model.matrix import Matrix, Places, is_text, spelled
+from interp.model.names import Names
+from interp.runtime.lists import named_places
+from interp.runtime.operands import Operand, conform
+from interp.syntax import tree
+from interp.syntax.tree import Node
+
+if TYPE_CHECKING:
+    from interp.runtime.evaluator import Scope
+
+_ALL = slice(None)
+
+
+def read(scope: Scope, node: tree.Subscript) -> Matrix:
+    matrix = scope.evaluate(node.target).matrix
+    part = _part(matrix, *_locate(scope, matrix, node))
+    return part.having(matrix.traits.after_editing())
+
+
+def assign(scope: Scope, name: str, node: tree.Subscript, value: Operand) -> None:
+    workspace = scope.session.workspace
+    with blame(node.target.span):
+        matrix = workspace.peek(name)
+    rows, columns = _locate(scope, matrix, node)
+    part = Operand(_part(matrix, rows, columns), node.span)
+    conform([part, value])
+    if any(given not in (1, room) for given, room in zip(value.matrix.shape, part.matrix.shape, strict=True)):
+        raise SycError("The value is larger than the part that it should fill.", part.label, value.label)
+    if not matrix.text_places:
+        cells = value.numbers()
+        crossed: Any = (rows, columns) if _ALL is rows or _ALL is columns else (np.asarray(rows)[:, None], columns)
+        workspace.writable(name)[crossed] = cells
+        return
+    changed = list(matrix.columns)
+    for source, place in enumerate(np.arange(matrix.width)[columns]):
+        cells = value.matrix.column(source if value.matrix.width > 1 else 0)
+        if is_text(cells) != is_text(changed[place]):
+            wanted = "text" if is_text(changed[place]) else "numbers"
+            raise SycError(f"Column {matrix.column_labels[place]} holds {wanted}, and this does not.", value.span)
+        changed[place] = changed[place].copy()
+        changed[place][rows] = cells
+    workspace.keep(name, Matrix(tuple(changed), matrix.row_names, matrix.column_names, matrix.traits.after_editing()))
+
+
+def _part(matrix: Matrix, rows: Places, columns: Places) -> Matrix:
+    # The shorter way round, so that one cell of a large matrix costs little.
+    if columns is _ALL or (not isinstance(rows, slice) and len(rows) < matrix.width):
+        return matrix.take_rows(rows).take_columns(columns)
+    return matrix.take_columns(columns).take_rows(rows)
+
+
+def _locate(scope: Scope, matrix: Matrix, node: tree.Subscript) -> tuple[Places, Places]:
+    if len(node.rows) == 1 and tree.is_condition(node.rows[0]):
+        rows: Places = np.flatnonzero(scope.over(matrix).truth(node.rows[0]) == 1)
+    else:
+        rows = _Axis(scope, matrix.row_names, matrix.height, "row").places(node.rows)
+    return rows, _Axis(scope, matrix.column_names, matrix.width, "column").places(node.columns)
+
+
+class _Axis:
+    """Turns list items into places. A name is a row or column name first, then a loop variable, then a matrix."""
+
+    def __init__(self, scope: Scope, names: Names | None, length: int, noun: str) -> None:
+        self.scope, self.names, self.length, self.noun = scope, names or Names(), length, noun
+
+    def places(self, nodes: tuple[Node, ...]) -> Places:
+        if not nodes:
+            return _ALL
+        return self._item(nodes[0]) if len(nodes) == 1 else np.concatenate([self._item(node) for node in nodes])
+
+    def _item(self, node: Node) -> NDArray[np.intp]:
+        if isinstance(node, tree.Range):
+            first, last = self._item(node.first), self._item(node.last)
+            if len(first) != 1 or len(last) != 1 or last[0] < first[0]:
+                raise SycError(f"A range must run forwards from one {self.noun} to another.", node.span)
+            return np.arange(first[0], last[0] + 1)
+        if self._is_own_name(node):
+            return np.array(list(named_places(node, self.names, self.scope.number, self.noun)))
+        if isinstance(node, tree.Name) and not self.scope.knows(node.text):
+            hint = did_you_mean(node.text, self.names) if self.names else f"The {self.noun}s have no names."
+            raise SycError(f"There is no {self.noun} named {node.text}.", node.span, hint=hint)
+        operand = self.scope.evaluate(node)
+        numbers = operand.numbers().ravel()
+        for number in numbers.tolist():
+            if not (1 <= number <= self.length and number == int(number)):
+                message = (
+                    f"There is no {self.noun} {spelled(number)}: the matrix has {counted(self.length, self.noun)}."
+                )
+                raise SycError(message, Label(node.span), hint="They count from 1." if number < 1 else "")
+        return numbers.astype(np.intp) - 1
+
+    def _is_own_name(self, node: Node) -> bool:
+        if isinstance(node, tree.Apply):
+            return self.names.has_stem(node.name.text)
+        if isinstance(node, tree.Name) and self.names:
+            with blame(node.span):
+                return self.names.find(node.text) is not None
+        return isinstance(node, tree.String)
