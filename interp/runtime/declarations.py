@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     Handler = Callable[[Session, Call], Iterable[Result] | None]
     Foresight = Callable[[Outline, Call], None]
 
-Subject = Literal["variables", "matrices", "files", "topics", "lessons", "solutions", ""]
+Subject = Literal["variables", "matrices", "data", "files", "topics", "lessons", "solutions", ""]
 SHORTEST_PREFIX = 3
 
 
@@ -61,6 +62,8 @@ class Option(NamedTuple):
     """The value where it is named without one. With none, it must have a value."""
     group: str = ""
     """Options of one group contradict each other."""
+    example: str = ""
+    """What follows the slash in its example, where its name and first choice will not do. With a line break, all of it."""
 
     @property
     def takes_value(self) -> bool:
@@ -105,6 +108,22 @@ class Command(NamedTuple):
     @property
     def usage(self) -> str:
         return " ".join(filter(None, [self.name, self.arguments, "[/ options]" * bool(self.options)]))
+
+    @property
+    def description(self) -> str:
+        also = f" Also {listing(self.aliases)}." * bool(self.aliases) + f" In the {self.module} module." * bool(
+            self.module
+        )
+        first, gap, rest = self.help.partition("\n\n")
+        return first + also + gap + rest
+
+    def example_of(self, option: Option) -> str:
+        """The command's example, with this option in place of its own."""
+        if "\n" in option.example:
+            return option.example
+        plain = option.name + (f"={option.words[0]}" if option.choices else "")
+        line = re.compile(rf"^({self.name}\b[^/\n]*?) *(/.*)?$", re.MULTILINE)
+        return line.sub(rf"\1 / {option.example or plain}", self.example, count=1)
 
 
 def command(

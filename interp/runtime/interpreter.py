@@ -24,6 +24,7 @@ from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
 from interp.syntax.statements import Lines, Statement
 
 _CASEWISE_COMMANDS = {"LET", "DELETE", "RECODE"}
+_NOT_WORK = {"HELP", "TUTORIAL", "CSAVE"}
 
 
 class Quit(Exception):  # noqa: N818
@@ -40,37 +41,38 @@ class Interpreter:
     def __init__(self, session: Session, on_error: Callable[[SycError], None] | None = None) -> None:
         self.session = session
         self.on_error = on_error
-        session.submit = self._submit
         self._frames: list[Callable[[], str]] = []
         self._calls: dict[Statement, Call] = {}
         self._skipped: set[str] = set()
 
-    def run(self, name: str, text: str, first_line: int = 1) -> None:
+    def run(self, name: str, text: str) -> None:
+        session = self.session
+        session.submit = self._submit
         try:
             with np.errstate(all="ignore"):
-                for step in self._echoed(Lines(name, text, first_line)):
-                    self.session.said.clear()
+                for step, written in self._echoed(Lines(name, text)):
+                    session.said.clear()
                     self._calls.clear()
-                    self._steps([step])
+                    word = session.catalog.full_name(step.word.text) if isinstance(step, Statement) else ""
+                    if self._steps([step]) and word not in _NOT_WORK:
+                        session.journal.append(written)
         finally:
-            self.session.write_transcript()
+            session.write_transcript()
 
     def run_file(self, path: Path) -> None:
         with self.session.storage.beside(path):
             self.run(str(path), read_text(path))
 
-    def reader(self, lines: Lines) -> Reader:
-        return Reader(lines, self.session.catalog.full_name, awaiting_data=bool(self.session.state.typed_names))
-
-    def _echoed(self, lines: Lines) -> Iterator[Step]:
-        start = 0
-        for step in self.reader(lines):
-            self.session.emit(Echo("\n".join(lines.lines[start : lines.next]).strip(), self.session.state.echo))
-            start = lines.next
-            yield step
+    def _echoed(self, lines: Lines) -> Iterator[tuple[Step, str]]:
+        """Each step with its lines as they were written, and the comments before them."""
+        session, start = self.session, 0
+        for step in Reader(lines, session.catalog.full_name, awaiting_data=bool(session.state.typed_names)):
+            written, start = "\n".join(lines.lines[start : lines.next]).strip(), lines.next
+            session.emit(Echo(written, session.state.echo))
+            yield step, written
 
     def _submit(self, path: Path, span: Span) -> None:
-        steps = self._echoed(Lines(str(path), read_text(path)))
+        steps = (step for step, _ in self._echoed(Lines(str(path), read_text(path))))
         with self.session.storage.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
             self._steps(steps)
 
@@ -85,7 +87,9 @@ class Interpreter:
         finally:
             self._frames.pop()
 
-    def _steps(self, steps: Iterable[Step]) -> None:
+    def _steps(self, steps: Iterable[Step]) -> bool:
+        """Whether all succeeded."""
+        succeeded = True
         for step in steps:
             try:
                 match step:
@@ -106,6 +110,8 @@ class Interpreter:
                 if (key := (error.message, *error.labels)) not in self.session.said:
                     self.session.said.add(key)
                     self.on_error(error)
+                succeeded = False
+        return succeeded
 
     def _call(self, statement: Statement) -> Call | None:
         """The bound command, made once however often a loop runs it. None for a command that is skipped."""
@@ -138,6 +144,7 @@ class Interpreter:
         if self.session.ask is None:
             return refuse_unset(span)
         value = self.session.tokens[span.text[1:].casefold()] = self.session.ask(span.text)
+        self.session.journal.append(f'TOKEN {span.text}="{value}"')
         return value
 
     def _execute(

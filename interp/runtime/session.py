@@ -75,6 +75,8 @@ class Session:
         self.tokens: dict[str, str] = {}
         self.counters: dict[str, float] = {}
         """The variables of the FOR loops that are running."""
+        self.journal: list[str] = []
+        """The top-level commands that have succeeded."""
         self.said: set[object] = set()
         """What has been remarked on during this top-level command, so that a loop does not repeat it."""
         self.submit: Callable[[Path, Span], None]

@@ -80,7 +80,7 @@ class Lines:
         while self.next < len(self.lines):
             line = self.lines[self.next]
             start = _after_prompt(line)
-            if start < len(line.rstrip()) and not _COMMENT.match(line, start):
+            if start < len(line.rstrip()) and not is_comment(line):
                 return self._gather(start)
             self.next += 1
         return None
@@ -121,6 +121,10 @@ class Lines:
         self.unfinished = True
         # A bracket that never closes must not swallow the rest of the file.
         return len(self.lines) - 1 if last_after_commas is None else last_after_commas
+
+
+def is_comment(line: str) -> bool:
+    return _COMMENT.match(line, _after_prompt(line)) is not None
 
 
 def _after_prompt(line: str) -> int:

@@ -1,0 +1,126 @@
+"""The `sycrun` command: its arguments and its exit status."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from interp.errors import SycError, did_you_mean
+
+_FORMS = ("text", "json", "markdown", "html")
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sycrun",
+        description="Run SYSTAT command files: FACTOR, CORR, MATRIX and MATCH. With no arguments, start the prompt.",
+        epilog="Exit status: 0; 1 if a command failed; 2 for a wrong call. sycrun -c HELP lists the commands.",
+    )
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="command files, run in order; - is standard input")
+    add("-c", dest="texts", action="append", default=[], metavar="TEXT", help="commands to run, after any files")
+    add("-i", dest="interactive", action="store_true", help="then stay at the prompt")
+    add("--example", nargs="?", const="", metavar="NAME", help="run a shipped script, or list them")
+    add("--check", action="store_true", help="report every mistake that shows without running; write nothing")
+    add("--keep-going", action="store_true", help="go on after a failed command")
+    add("--echo", action="store_true", help="show each command before its output")
+    add("--set", dest="tokens", action="append", default=[], metavar="NAME=VALUE", help="set the token &NAME")
+    add("--format", choices=_FORMS, help="the output's form")
+    add("-o", dest="output", metavar="FILE", help="write the output here; the suffix implies the form")
+    add("--version", action="store_true", help="show the version")
+    return parser
+
+
+def _examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(Path(str(files("sycrun_scripts"))).glob("*.syc"))}
+
+
+def _list_examples() -> None:
+    for name, path in _examples().items():
+        summary = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("REM ")
+        print(f"{name:<22}{summary}")
+    print("\nRun one with: sycrun --example NAME")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Being told to stop unwinds like Ctrl-C, so that no unfinished file stays behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as failure:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would fail to flush it again.
+        if isinstance(failure, BrokenPipeError):
+            return _PIPE_CLOSED
+        print(f"error: the output cannot be written: {failure.strerror}.", file=sys.stderr)
+        return 1
+    return status
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = _parser()
+    arguments = parser.parse_intermixed_args(argv)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"sycrun {version('sycrun')}")
+        return 0
+    if arguments.example == "":
+        _list_examples()
+        return 0
+    paths = _paths(parser, arguments)
+    tokens = [setting.removeprefix("&").partition("=") for setting in arguments.tokens]
+    if not all(name and equals for name, equals, _ in tokens):
+        parser.error("--set takes NAME=VALUE")
+    if not paths and not arguments.texts:
+        if sys.stdin.isatty() and not arguments.check:
+            arguments.interactive = True
+        elif not arguments.interactive:
+            paths = [Path("-")]
+    if arguments.check and (arguments.output or arguments.interactive):
+        parser.error("--check runs nothing, so it cannot go with -o or -i")
+    if arguments.interactive and arguments.format not in (None, "text") and not arguments.output:
+        parser.error("at the prompt, --format needs -o FILE")
+
+    from interp.runner import Job, run
+
+    try:
+        return run(
+            Job(
+                paths=paths,
+                texts=arguments.texts,
+                tokens={name.casefold(): value for name, _, value in tokens},
+                form=arguments.format or "",
+                output=arguments.output,
+                echo=arguments.echo,
+                keep_going=arguments.keep_going,
+                check=arguments.check,
+                interactive=arguments.interactive,
+            )
+        )
+    except SycError as error:
+        parser.error(f"{error.message} {error.hint}".strip())
+
+
+def _paths(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> list[Path]:
+    paths = [Path(name) for name in arguments.files]
+    if arguments.example:
+        examples, name = _examples(), arguments.example.lower().removesuffix(".syc")
+        if name not in examples:
+            parser.error(
+                f"there is no example {name}. {did_you_mean(name, examples) or 'sycrun --example lists them.'}"
+            )
+        paths.insert(0, examples[name])
+    return paths

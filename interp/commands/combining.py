@@ -1,0 +1,146 @@
+"""Combining files."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.commands.files import described, make_current
+from interp.errors import SycError, blame, counted, listing
+from interp.formats.locating import Location
+from interp.formats.tables import Reading
+from interp.model.joining import beside, stacked
+from interp.model.matrix import Column, Matrix, blank_like, is_text, missing, spelled
+from interp.model.names import Names, distinct
+from interp.runtime.binding import Call, text_of
+from interp.runtime.dataset import combined_codes
+from interp.runtime.declarations import command
+from interp.runtime.lists import literal_number, variable_places
+from interp.runtime.outline import Outline
+from interp.runtime.session import Session
+
+Rows = NDArray[np.intp]
+_ABSENT = -1
+
+
+def _foresee(outline: Outline, call: Call) -> None:
+    outline.variables = None
+    for node in call.arguments:
+        outline.locate(node, text_of(node))
+
+
+def _open(session: Session, call: Call) -> tuple[list[Matrix], list[Location]]:
+    tables, locations = [], []
+    for node in call.arguments:
+        with blame(node.span):
+            locations.append(session.storage.locate(text_of(node)))
+            tables.append(session.storage.read(locations[-1], Reading(session.note)))
+    return tables, locations
+
+
+def _become_current(session: Session, table: Matrix, locations: list[Location]) -> None:
+    make_current(session, table, *locations)
+    session.note(f"The data now have {described(table)}.")
+
+
+@command(
+    "APPEND",
+    "file file...",
+    shape="files",
+    count=(2, float("inf")),
+    subject="data",
+    foresee=_foresee,
+    example="APPEND usdata usdata",
+)
+def append(session: Session, call: Call) -> None:
+    """Make the cases of several files the data. Variables go by name; one that a file lacks is missing there."""
+    tables, locations = _open(session, call)
+    kinds: dict[str, tuple[str, Column]] = {}
+    for table in tables:
+        for name, column in zip(table.variables, table.columns, strict=True):
+            first_name, first = kinds.setdefault(name.casefold().replace("$", ""), (name, column))
+            if is_text(first) != is_text(column):
+                if not missing(column).all() and not missing(first).all():
+                    raise SycError(f"{first_name.replace('$', '')} is text in one file and numbers in another.")
+                kinds[name.casefold().replace("$", "")] = (name, column) if is_text(column) else (first_name, first)
+    names, parts = Names(name for name, _ in kinds.values()), []
+    for table, location in zip(tables, locations, strict=True):
+        own = {key.replace("$", ""): column for key, column in zip(table.variables.keys, table.columns, strict=True)}
+        columns = [
+            own[key] if key in own and is_text(own[key]) == is_text(like) else blank_like(like, table.height)
+            for key, (_, like) in kinds.items()
+        ]
+        parts.append(Matrix(tuple(columns), table.row_names, names))
+        if lacking := [name for key, (name, _) in kinds.items() if key not in own]:
+            session.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
+    _become_current(session, stacked(parts), locations)
+
+
+@command(
+    "MERGE",
+    "file file [/ keys]",
+    shape="files",
+    count=(2, 2),
+    free_tail=True,
+    subject="data",
+    foresee=_foresee,
+    example="USE usdata\nFACTOR\nSAVE scores\nESTIMATE\nMERGE usdata scores\nLIST / N=3",
+)
+def merge(session: Session, call: Call) -> None:
+    """Make two files, side by side, the data: case by case, or matched on keys and sorted by them.
+
+    Every case of both is kept. A key may repeat in one of the files.
+    """
+    (left, right), locations = _open(session, call)
+    keys = [variable_places(call.tail, table.variables, literal_number) for table in (left, right)]
+    if call.tail:
+        key_table = stacked([_keys_of(left, keys[0]), _keys_of(right, keys[1])])
+        left_rows, right_rows = _matched_rows(key_table, left.height)
+        first = [key_table.take_rows(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows))]
+    else:
+        every = np.arange(max(left.height, right.height))
+        left_rows, right_rows, first = *(np.where(every < table.height, every, _ABSENT) for table in (left, right)), []
+    for location, other in zip(locations, (right_rows, left_rows), strict=True):
+        if alone := int((other == _ABSENT).sum()):
+            session.warn(
+                f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file.", call.span
+            )
+    merged = beside([*first, _rest(left, keys[0], left_rows), _rest(right, keys[1], right_rows)])
+    names = distinct(merged.variables)
+    if renamed := [new for old, new in zip(merged.variables, names, strict=True) if old != new]:
+        session.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
+    _become_current(session, merged.named(merged.row_names, names), locations)
+
+
+def _keys_of(table: Matrix, places: list[int]) -> Matrix:
+    return table.named(None, table.column_names).take_columns(np.array(places))
+
+
+def _rest(table: Matrix, keys: list[int], rows: Rows) -> Matrix:
+    """The other variables for these rows. Row -1 is the blank one that is put at the end."""
+    rest = table.take_columns(np.array([place for place in range(table.width) if place not in keys], np.intp))
+    columns = tuple(np.concatenate([column, blank_like(column, 1)])[rows] for column in rest.columns)
+    names = table.row_names and Names((*table.row_names, "")).pick(rows)
+    return Matrix(columns, names, rest.column_names, height=len(rows))
+
+
+def _matched_rows(keys: Matrix, left_height: int) -> tuple[Rows, Rows]:
+    """For each merged case, its row in each file. `keys` has those of the first file, then those of the second."""
+    codes = combined_codes(keys.columns)
+    unknown = np.flatnonzero(np.any([missing(column) for column in keys.columns], axis=0))
+    codes[unknown] = codes.max(initial=0) + 1 + np.arange(len(unknown))  # A missing key matches nothing.
+    sides = codes[:left_height], codes[left_height:]
+    counts = [np.bincount(side, minlength=codes.max(initial=0) + 1) for side in sides]
+    for code in np.flatnonzero((counts[0] > 1) & (counts[1] > 1))[:1]:
+        cells = [column[np.argmax(codes == code)] for column in keys.columns]
+        key = ", ".join(cell if isinstance(cell, str) else spelled(cell) for cell in cells)
+        raise SycError(f"The key {key} repeats in both files, so its cases cannot be paired.", hint="Add another key.")
+    repeats = np.maximum(*counts)
+    merged = np.repeat(np.arange(len(repeats)), repeats)
+    within = np.arange(len(merged)) - (repeats.cumsum() - repeats)[merged]
+    rows = []
+    for side, count in zip(sides, counts, strict=True):
+        ordered = np.append(np.argsort(side, kind="stable"), _ABSENT)
+        place = (count.cumsum() - count)[merged] + np.minimum(within, count[merged] - 1)
+        rows.append(ordered[np.where(count[merged] > 0, place, _ABSENT)])
+    return rows[0], rows[1]

@@ -1,0 +1,136 @@
+"""What several commands need: variable lists, the waiting SAVE, and tables that span BY groups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from interp.errors import SycError, counted, listing
+from interp.formats import BY_NAME, SYSTAT, format_to_write
+from interp.formats.locating import Location
+from interp.model.joining import beside, stacked
+from interp.model.matrix import Matrix
+from interp.model.results import Heading
+from interp.runtime.binding import Call, Options, text_of
+from interp.runtime.dataset import Dataset, Group
+from interp.runtime.declarations import Option
+from interp.runtime.evaluator import Scope
+from interp.runtime.lists import variable_places
+from interp.runtime.outline import Outline
+from interp.runtime.session import Session
+from interp.stats.association import Association
+from interp.stats.moments import Cases
+from interp.syntax.tree import Node
+
+DELETION = (
+    Option("LISTWISE", "Use only the complete cases. This is the default.", group="deletion"),
+    Option("PAIRWISE", "For each pair of variables, use the cases that have both.", group="deletion"),
+)
+
+
+def places(session: Session, nodes: Sequence[Node]) -> list[int]:
+    return variable_places(nodes, session.data.names, Scope(session).number)
+
+
+def numeric_places(session: Session, nodes: Sequence[Node]) -> list[int]:
+    """The numeric variables that a list names or, with no list, all that are fit to analyse."""
+    data = session.data
+    chosen = places(session, nodes) if nodes else data.analysable()
+    if not chosen:
+        raise SycError("The data have no numeric variables to work on.")
+    for place in chosen:
+        data.numbers(place)
+    return chosen
+
+
+def needs_variables(outline: Outline, call: Call) -> None:
+    outline.need_variables(call.arguments)
+
+
+def same_as_running(outline: Outline, call: Call) -> None:
+    """For a command that only changes a setting."""
+    call.command.run(outline.session, call)
+
+
+def cases_in_use(session: Session, call: Call) -> Dataset:
+    data = session.data
+    if data.is_matrix:
+        kind = data.table.traits.kind.lower()
+        raise SycError(f"{call.command.name} needs cases, and the data in use are a {kind} matrix.")
+    return data
+
+
+def cases_of(data: Dataset, chosen: Sequence[int], group: Group) -> Cases:
+    return Cases([data.numbers(place)[group.rows] for place in chosen], group.frequency, group.weight)
+
+
+def groups_of(session: Session) -> list[Group]:
+    data = session.data
+    groups = data.groups()
+    if (data.by or data.frequency or data.weight) and (lost := data.selected_count - sum(g.size for g in groups)):
+        session.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
+    return groups
+
+
+def heading_of(group: Group) -> Iterator[Heading]:
+    if group.label:
+        yield Heading(f"Results for {group.label}")
+
+
+def cases_sentence(data: Dataset, given: Cases, found: Association, pairwise: bool) -> str:
+    """The cases used and dropped, and each setting that picked or weighted them."""
+    used, dropped = found.used.total, given.total - found.used.total
+    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({'pairwise' if pairwise else 'listwise'})."
+    if found.fewest < used:
+        sentence += f" The fewest for a pair is {found.fewest:,.0f}, which is taken as N."
+    return " ".join([sentence, *data.settings()])
+
+
+def across_groups(groups: Sequence[Group], parts: Sequence[Matrix]) -> Matrix:
+    """The groups' tables stacked, each row with its values of the BY variables."""
+    if not groups[0].label:
+        return parts[0]
+    keyed = (
+        beside([group.key.take_rows(np.zeros(part.height, np.intp)), part])
+        for group, part in zip(groups, parts, strict=True)
+    )
+    cases = {part.traits.cases for part in parts}
+    traits = parts[0].traits._replace(
+        cases=cases.pop() if len(cases) == 1 else None, converged=all(part.traits.converged for part in parts)
+    )
+    return stacked(list(keyed)).having(traits)
+
+
+def write_file(session: Session, name: str, matrix: Matrix, call: Call, sources: Iterable[Location]) -> None:
+    """Write what a command such as SAVE asks for, unless it would replace or hide one of the sources."""
+    type_name = call.options["TYPE"] or ""
+    suffix = BY_NAME.get(type_name, SYSTAT).suffixes[0]
+    path = session.storage.destination(name, suffix, temporary=call.command.name == "WORK")
+    format_to_write(path, type_name)
+    for source in sources:
+        session.storage.protect(source, path)
+    session.storage.write(matrix, path, type_name)
+    if call.command.name != "WORK":
+        session.note(f"Wrote {path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
+
+
+def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> Options | None:
+    """The options of a waiting SAVE, which must be among the forms that this command can write."""
+    waiting = session.state.waiting
+    if waiting is None:
+        return None
+    names = [option.name for option in forms]
+    for name in waiting.options.given:
+        if name not in ("TYPE", "DOUBLE", "SINGLE", *names):
+            hint = f"{call.command.name} saves {listing(names, 'or')}." if names else "Give that SAVE no option."
+            raise SycError(f"{call.command.name} cannot save {name}, which {waiting.span.text} waits for.", hint=hint)
+    return waiting.options
+
+
+def use_up_save(session: Session, matrix: Matrix, also_from: Iterable[Location] = ()) -> None:
+    state = session.state
+    if waiting := state.waiting:
+        sources = [*(state.data.sources if state.data else ()), *also_from]
+        write_file(session, text_of(waiting.arguments[0]), matrix, waiting, sources)
+        state.waiting = None

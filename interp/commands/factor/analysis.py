@@ -1,0 +1,169 @@
+"""Runs ESTIMATE for every group, and refuses a solution that cannot be trusted."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.commands.common import groups_of, numeric_places
+from interp.commands.factor.retaining import Retained, retained
+from interp.commands.factor.source import Source, source_of
+from interp.errors import SycError, blame, counted, listing
+from interp.limits import require_memory
+from interp.model.matrix import Floats, Loadings, Matrix, Traits
+from interp.model.names import Names, numbered
+from interp.runtime.binding import Call, Options
+from interp.runtime.operands import Operand
+from interp.runtime.session import Session
+from interp.stats import scores
+from interp.stats.arrays import batches
+from interp.stats.bootstrap import Fitted
+from interp.stats.criteria import ROTATIONS
+from interp.stats.factoring import Recipe, Solution, factor, substantial
+
+
+class Analysis(NamedTuple):
+    source: Source
+    retained: Retained
+    recipe: Recipe
+    solution: Solution
+    smooth: bool
+
+    @property
+    def factors(self) -> Names:
+        return numbered("FACTOR", self.retained.count)
+
+    @property
+    def is_components(self) -> bool:
+        return self.recipe.method == "PCA"
+
+    @property
+    def is_oblique(self) -> bool:
+        return self.recipe.is_oblique and self.retained.count > 1
+
+    def heywood_sentence(self) -> str:
+        names = () if self.is_components else self.source.names.pick(np.flatnonzero(self.solution.heywood))
+        advice = "Too many factors or too few cases are the usual causes."
+        return (
+            f"Heywood case: the uniqueness of {listing(names)} is at its lower bound, .005. {advice}" if names else ""
+        )
+
+    def by_factor(self, values: Floats, kind: Loadings | None = None) -> Matrix:
+        """A variables-by-factors matrix that knows which way it lies."""
+        kind = "orthogonal" if kind and not self.is_oblique else kind
+        traits = Traits(loadings=kind, variables_in="rows", converged=bool(self.solution.converged))
+        return Matrix(values, self.source.names, self.factors, traits)
+
+    def kept(self) -> Matrix:
+        loadings = self.by_factor(self.solution.pattern, "pattern")
+        return loadings.having(loadings.traits._replace(solution=self))
+
+    def coefficients(self, bartlett: bool = False) -> Floats:
+        if self.is_components:
+            return scores.component_coefficients(self.solution)
+        formula = scores.bartlett_coefficients if bartlett else scores.regression_coefficients
+        return formula(self.solution, self.source.matrix)
+
+    def fitted(self) -> Fitted | None:
+        """What a bootstrap needs, where the solution came from cases."""
+        source = self.source
+        if source.cases is None or source.association is None:
+            return None
+        kept = source.association.kept
+        return Fitted(source.cases, kept, source.measure, self.smooth, source.matrix, self.recipe, self.solution)
+
+
+def analyse(session: Session, call: Call) -> list[Analysis]:
+    data, options, model = session.data, call.options, session.state.model
+    chosen = [data.names.require(name, "variable") for name in model] or numeric_places(session, ())
+    if len(chosen) < 2:
+        raise SycError("Factoring needs at least two variables.")
+    recipe = _recipe(session, options, data.names.pick(chosen))
+    sources, counts = [], []
+    for group in groups_of(session):
+        with group.named_in_errors():
+            sources.append(source_of(session, options, chosen, group))
+            counts.append(retained(session, options, sources[-1]))
+            if isinstance(recipe.setting, np.ndarray) and (width := recipe.setting.shape[1]) != counts[-1].count:
+                message = f"The target has {counted(width, 'column')} for {counted(counts[-1].count, 'factor')}."
+                raise SycError(message, options.span("TARGET"))
+    solutions = _solutions([source.matrix for source in sources], [each.count for each in counts], recipe)
+    analyses = [
+        Analysis(*parts, "SMOOTH" in options)
+        for parts in zip(sources, counts, [recipe] * len(counts), solutions, strict=True)
+    ]
+    for analysis in analyses:
+        with analysis.source.group.named_in_errors():
+            _review(session, call, analysis)
+    return analyses
+
+
+def _solutions(matrices: list[Floats], counts: list[int], recipe: Recipe) -> list[Solution]:
+    """Groups with the same number of factors are solved as one stack."""
+    found: dict[int, Solution] = {}
+    for count in set(counts):
+        if recipe.rotation != "NONE":
+            require_memory(4 * recipe.start_count * count**2, f"Rotating from {recipe.start_count:,} starts")
+        alike = [place for place, each in enumerate(counts) if each == count]
+        for batch in batches(len(alike), matrices[0].size):
+            stack = factor(np.array([matrices[alike[place]] for place in batch]), count, recipe)
+            found.update((alike[place], stack.at(offset)) for offset, place in enumerate(batch))
+    return [found[place] for place in range(len(counts))]
+
+
+def _recipe(session: Session, options: Options, names: Names) -> Recipe:
+    rotation = options["ROTATE"]
+    option = ROTATIONS[rotation].option if rotation in ROTATIONS else ""
+    setting = _target(session, options, names) if option == "TARGET" else options[option] if option else None
+    return Recipe(
+        method=options["METHOD"],
+        rotation=rotation,
+        setting=setting,
+        power=options["POWER"],
+        kaiser=options["NORM"] == "KAISER",
+        starts=options["STARTS"],
+        iterations=options["ITER"],
+        change=options["CONV"],
+        seed=session.state.seed,
+    )
+
+
+def _target(session: Session, options: Options, names: Names) -> Floats:
+    span = options.span("TARGET")
+    with blame(span):
+        target = session.workspace[options["TARGET"]]
+        target = target.transposed() if target.traits.variables_in == "columns" else target
+        values = Operand(target, span).numbers()
+        if target.row_names:
+            values = values[[target.row_names.require(name, "row of the target") for name in names]]
+        if len(values) != len(names):
+            raise SycError(
+                f"The target needs a row for each of the {len(names)} variables, and it is {target.dimensions}."
+            )
+        if ((~np.isnan(values)).sum(axis=0) < values.shape[1] - 1).any():
+            raise SycError(
+                f"Each column of the target needs at least {counted(values.shape[1] - 1, 'value')} to fix its factor."
+            )
+    return values
+
+
+def _review(session: Session, call: Call, analysis: Analysis) -> None:
+    solution, recipe, label = analysis.solution, analysis.recipe, analysis.source.group.label
+    real = int(substantial(solution.unrotated, analysis.source.matrix).sum())
+    if real < analysis.retained.count and not analysis.is_components:
+        hint = f"Use NUMBER={real}." if real else "The variables are uncorrelated."
+        raise SycError(
+            f"The data hold only {counted(real, 'common factor')}: another would have no loadings.", hint=hint
+        )
+    if not solution.rotated:
+        hint = "The factors may have fallen together. Try a lower GAMMA, fewer factors or more STARTS."
+        raise SycError(f"The {recipe.rotation} rotation did not converge from any start.", hint=hint)
+    where = f"In the group {label}: " * bool(label)
+    if not solution.converged:
+        failure = f"The extraction did not converge in {counted(int(solution.iterations), 'iteration')}."
+        if recipe.iterations is None:
+            raise SycError(failure, hint="There may be more factors than the data support.")
+        session.warn(f"{where}{failure} Leave out ITER to run it to the end.", call.span)
+    if heywood := analysis.heywood_sentence():
+        session.warn(where + heywood, call.span)

@@ -1,0 +1,88 @@
+"""How many factors ESTIMATE keeps, and why."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.commands.factor.source import Source
+from interp.errors import SycError, counted, listing
+from interp.limits import require_memory
+from interp.model.matrix import Floats
+from interp.runtime.binding import Options
+from interp.runtime.session import Session
+from interp.stats import diagnostics, retention
+from interp.stats.ranks import Ordered
+
+
+class Retained(NamedTuple):
+    count: int
+    reason: str
+    random_eigenvalues: Floats | None = None
+    average_partials: Floats | None = None
+
+
+def retained(session: Session, options: Options, source: Source) -> Retained:
+    values, number = source.eigenvalues, options["NUMBER"]
+    if number is None and "TARGET" in options and "EIGEN" not in options:
+        kept = Retained(session.workspace[options["TARGET"]].width, "as in the target")
+    elif number == "PARALLEL":
+        kept = _by_parallel_analysis(session, options["DRAWS"], source)
+    elif number == "MAP":
+        averages = retention.average_partial_correlations(source.correlation)
+        kept = Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
+    else:
+        kept = Retained(number, "as asked") if number else _above(values, float(values.mean()))
+    if "EIGEN" in options and ((cut := _above(values, options["EIGEN"])).count < kept.count or number is None):
+        kept = kept._replace(count=cut.count, reason=cut.reason)
+    if kept.count == 0:
+        raise SycError(
+            f"No factor is kept {kept.reason}. The eigenvalues are {listing(f'{value:.4g}' for value in values)}.",
+            hint="The variables may have little in common. NUMBER=k keeps k factors all the same.",
+        )
+    _require_supported(source, kept.count, options["METHOD"])
+    return kept
+
+
+def _above(values: Floats, cut: float) -> Retained:
+    return Retained(int((values > cut * (1 + 1e-9)).sum()), f"by eigenvalues above {cut:.6g}")
+
+
+def _by_parallel_analysis(session: Session, draws: int, source: Source) -> Retained:
+    if not source.n:
+        raise SycError("Parallel analysis needs the number of cases.", hint="Add N=n.")
+    require_memory(2 * draws * len(source.names), f"{draws:,} draws")
+    n, noise = source.n, np.ones_like(source.matrix)
+    if found := source.association:
+        n = found.used.total
+        noise = np.sqrt((n - 1) / (found.moments.counts - 1))
+        if (mass := found.used.mass) is not None and found.used.weight is not None:
+            noise *= np.sqrt(n * (mass @ found.used.weight)) / mass.sum()
+        if source.measure == "POLYCHORIC":
+            from interp.stats.polychoric import reliabilities
+
+            kept = reliabilities(Ordered(found.used))
+            noise /= np.sqrt(np.outer(kept, kept))
+    with session.progress("Parallel analysis", draws) as advance:
+        deviations = np.sqrt(np.diag(source.matrix))
+        chance = retention.parallel_analysis(deviations, int(n), noise, draws, session.random_seed(), advance)
+    count = int(np.cumprod(source.eigenvalues > chance).sum())
+    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {session.state.seed})", chance)
+
+
+def _require_supported(source: Source, count: int, method: str) -> None:
+    size, singularity = len(source.names), source.singularity()
+    if method == "PCA":
+        if count > source.rank:
+            cause = f", since {singularity}" if singularity else ""
+            raise SycError(
+                f"These {size} variables have at most {counted(source.rank, 'component')}{cause}.",
+                hint=f"Use NUMBER={source.rank} or less.",
+            )
+    elif singularity:
+        hint = "Leave out a variable that the others determine, or add cases. METHOD=PCA needs no inverse."
+        raise SycError(f"METHOD={method} needs the inverse of the matrix, and it has none: {singularity}.", hint=hint)
+    elif count > (most := diagnostics.most_factors(size)):
+        hint = f"Use NUMBER={most} or less, or METHOD=PCA." if most else "It takes three variables, or METHOD=PCA."
+        raise SycError(f"{size} variables identify at most {counted(most, 'common factor')}, not {count}.", hint=hint)

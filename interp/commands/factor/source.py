@@ -1,0 +1,155 @@
+"""The matrix to be factored: from cases or from a file of correlations, and refused where it is improper."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.commands.common import cases_of, cases_sentence
+from interp.commands.corr import warn_of_perfect_pairs
+from interp.errors import SycError, counted, listing
+from interp.limits import require_memory
+from interp.model.matrix import Floats
+from interp.model.names import Names, legalised
+from interp.runtime.binding import Options
+from interp.runtime.dataset import Dataset, Group
+from interp.runtime.session import Session
+from interp.stats import diagnostics
+from interp.stats.arrays import standardised
+from interp.stats.association import Association, associate
+from interp.stats.moments import Cases
+
+_MEASURES = {"CORR": "PEARSON", "COV": "COVARIANCE", "POLYCHORIC": "POLYCHORIC"}
+
+
+class Source(NamedTuple):
+    group: Group
+    names: Names
+    measure: str
+    matrix: Floats
+    correlation: Floats
+    eigenvalues: Floats
+    rank: int
+    n: float | None
+    remarks: list[str]
+    cases: Cases | None
+    association: Association | None
+
+    @property
+    def is_covariance(self) -> bool:
+        return self.measure == "COVARIANCE"
+
+    def singularity(self) -> str:
+        """Why the matrix has no inverse, or "" where it has one."""
+        size = len(self.names)
+        if self.rank == size:
+            return ""
+        if self.cases and self.n and self.n <= size:
+            return f"{counted(self.n, 'case')} are too few for {size} variables"
+        dependent = self.names.pick(diagnostics.involved(self.correlation, size - self.rank, 1e-4))
+        return f"{listing(dependent)} are linearly dependent"
+
+
+def source_of(session: Session, options: Options, chosen: list[int], group: Group) -> Source:
+    data, measure = session.data, _MEASURES[options.chosen("matrix", "CORR")]
+    names, cases, found = data.names.pick(chosen), None, None
+    require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
+    if data.is_matrix:
+        n = options["N"] or data.table.traits.cases
+        matrix = _rescaled(data, _stored_matrix(data, chosen, group), measure, n)
+        remarks = [
+            f"Input: a {data.table.traits.kind.lower()} matrix" + (f", N = {n:,.0f}." if n else "; N is not known.")
+        ]
+    else:
+        options.allow_only_if("N", False, "a matrix as the data: cases are counted")
+        cases = cases_of(data, chosen, group)
+        found = associate(measure, cases, names, "PAIRWISE" in options)
+        matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, "PAIRWISE" in options)]
+        if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
+            raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
+        if measure == "POLYCHORIC":
+            warn_of_perfect_pairs(session, matrix, names)
+    values = np.linalg.eigvalsh(standardised(matrix)).astype(float)
+    if diagnostics.is_indefinite(values):
+        if "SMOOTH" not in options:
+            raise _indefinite(standardised(matrix), values[0], names, measure, found)
+        matrix, rough = diagnostics.smoothed(matrix), standardised(matrix)
+        change = np.abs(standardised(matrix) - rough).max()
+        remarks.append(
+            f"Smoothed: the least eigenvalue was {values[0]:.4g}. The largest change in a correlation is {change:.4g}."
+        )
+        values = np.linalg.eigvalsh(standardised(matrix)).astype(float)
+    rank = int(diagnostics.rank(values))
+    eigenvalues = np.linalg.eigvalsh(matrix)[::-1] if measure == "COVARIANCE" else values[::-1]
+    eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
+    return Source(group, names, measure, matrix, standardised(matrix), eigenvalues, rank, n, remarks, cases, found)
+
+
+def _indefinite(correlation: Floats, least: float, names: Names, measure: str, found: Association | None) -> SycError:
+    if found is None:
+        cause = "A mistyped or wrongly signed value is the usual cause; rounding and pairwise deletion are others."
+    elif measure == "POLYCHORIC":
+        cause = "Polychoric correlations are estimated pair by pair, and sparse tables can make them disagree."
+    else:
+        cause = "Pairwise deletion is the cause: each correlation comes from other cases. LISTWISE avoids it."
+    return SycError(
+        f"The matrix has a negative eigenvalue, {least:.4g}, so no complete data could give it."
+        f" It involves {listing(names.pick(diagnostics.involved(correlation, 1, 0.5)))}.",
+        hint=f"{cause} SMOOTH repairs the matrix, and says by how much.",
+    )
+
+
+def _stored_matrix(data: Dataset, chosen: list[int], group: Group) -> Floats:
+    """The full matrix of the chosen variables, from either triangle or both."""
+    table, names = data.table.take_rows(group.rows), data.names.pick(chosen)
+    labels = table.row_names or (table.column(table.text_places[0]) if table.text_places else ())
+    by_name, variables = Names(map(legalised, labels)), data.analysable()
+    if set(names.keys) <= set(by_name.keys) and not by_name.repeated():
+        rows = [by_name.require(name, "row") for name in names]
+    elif table.height == len(variables) and set(chosen) <= set(variables):
+        rows = np.searchsorted(variables, chosen).tolist()
+    else:
+        hint = "If the file holds a matrix for each group, name its grouping variables in BY."
+        raise SycError(
+            f"The matrix has {counted(table.height, 'row')} for {counted(len(variables), 'variable')}.", hint=hint
+        )
+    values = table.take_columns(np.array(chosen)).values[rows]
+    if data.table.traits.kind == "CORRELATION":
+        np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
+    # Some programs print zeros, not blanks, above the diagonal.
+    for is_empty_above, part in ((not np.triu(values, 1).any(), values), (not np.tril(values, -1).any(), values.T)):
+        if is_empty_above:
+            part[np.triu_indices(len(part), 1)] = part.T[np.triu_indices(len(part), 1)]
+    scale = np.sqrt(np.abs(np.outer(np.diag(values), np.diag(values))))
+    full: Floats = np.fmax(values, values.T)
+    faults = {
+        "is missing": np.isnan(full),
+        "differs above and below the diagonal": np.abs(values - values.T) > 1e-8 * scale,
+        "is not a positive variance": np.diag(np.diag(full) <= 0),
+        "is on the diagonal, and should be 1": np.diag(
+            (np.abs(np.diag(full) - 1) > 1e-6) & (data.table.traits.kind == "CORRELATION")
+        ),
+    }
+    for fault, cells in faults.items():
+        for i, j in np.argwhere(cells)[:1]:
+            raise SycError(f"The matrix's value for {names[i]} and {names[j]} {fault}.")
+    return full
+
+
+def _rescaled(data: Dataset, matrix: Floats, measure: str, n: float | None) -> Floats:
+    kind = data.table.traits.kind
+    if kind == "DISSIMILARITY":
+        raise SycError("Dissimilarities cannot be factored.")
+    if measure == "PEARSON":
+        return standardised(matrix)
+    if measure == "POLYCHORIC" or kind == "CORRELATION":
+        needs = "cases" if measure == "POLYCHORIC" else "cases or covariances"
+        raise SycError(
+            f"That needs {needs}, and the data are a {kind.lower()} matrix.", hint="CORR factors it as it is."
+        )
+    if kind == "SSCP":
+        if not n:
+            raise SycError("Covariances come from sums of squares only with the number of cases.", hint="Add N=n.")
+        return matrix / (n - 1)
+    return matrix

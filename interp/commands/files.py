@@ -1,0 +1,220 @@
+"""Opening and saving files."""
+
+from __future__ import annotations
+
+from pathlib import PureWindowsPath
+
+from interp.commands import factor, match
+from interp.commands.common import write_file
+from interp.commands.matrix import whole_family
+from interp.errors import blame, counted, listing
+from interp.formats import FORMATS, SYSTAT, format_to_write
+from interp.formats.locating import Location
+from interp.formats.tables import Reading, matrix_kind
+from interp.model.matrix import Matrix
+from interp.model.names import legalised
+from interp.runtime.binding import Call, text_of
+from interp.runtime.dataset import Dataset
+from interp.runtime.declarations import Option, command, whole
+from interp.runtime.outline import Outline
+from interp.runtime.session import Session
+
+_SEPARATORS = {"COMMA": ",", "SEMICOLON": ";", "TAB": "\t", "BLANK": " ", "BAR": "|"}
+_DECIMALS = {"POINT": ".", "COMMA": ","}
+_TYPE = Option(
+    "TYPE",
+    "The format, where the suffix does not tell it.",
+    choices=tuple(entry.names for entry in FORMATS),
+    example="USE usdata\nDSAVE drinks / TYPE=CSV\nUSE drinks / TYPE=CSV",
+)
+_READING = (
+    Option("MATRIX", "Load it as a matrix of this name.", text="name", bare="", example="MATRIX=drinks"),
+    _TYPE,
+    Option(
+        "SHEET",
+        "The sheet of a workbook, by name or number.",
+        text="text",
+        example="USE usdata\nDSAVE drinks.xlsx\nUSE drinks.xlsx / SHEET=1",
+    ),
+    Option(
+        "SEPARATOR",
+        "What parts the values of a text file.",
+        choices=("COMMA|,", "SEMICOLON|;", "TAB", "BLANK|SPACE| ", "BAR"),
+    ),
+    Option("DECIMAL", "The decimal mark.", choices=("POINT|.", "COMMA|,")),
+    Option("HEADER", "The line that holds the headings, or 0 for none.", number=whole(0), example="HEADER=1"),
+    Option("FOOTER", "How many rows at the end are not cases.", number=whole(0), example="FOOTER=1"),
+)
+_SAVING = (
+    Option(
+        "MATRIX", "Write this matrix, at once.", text="matrix", group="form", example="MAT a=I(3)\nSAVE a / MATRIX=a"
+    ),
+    *factor.SAVE_FORMS,
+    *match.SAVE_FORMS,
+    _TYPE,
+    Option("DOUBLE", "For old files. Numbers are always saved at double precision."),
+    Option("SINGLE", "For old files. Numbers are saved at double precision all the same."),
+)
+
+
+def _reading(session: Session, call: Call) -> Reading:
+    options = call.options
+    separator, decimal = _SEPARATORS.get(options["SEPARATOR"]), _DECIMALS.get(options["DECIMAL"])
+    return Reading(
+        session.note, options["TYPE"] or "", options["SHEET"], separator, decimal, options["HEADER"], options["FOOTER"]
+    )
+
+
+def _matrix_name(session: Session, call: Call) -> str:
+    """The name under which USE loads a matrix, or "" where it opens data."""
+    if "MATRIX" not in call.options and session.state.module != "MATRIX":
+        return ""
+    return call.options["MATRIX"] or legalised(PureWindowsPath(text_of(call.arguments[0])).stem).rstrip("$") or "data"
+
+
+def _foresee_use(outline: Outline, call: Call) -> None:
+    location = outline.locate(call.arguments[0], text_of(call.arguments[0]))
+    if name := _matrix_name(outline.session, call):
+        outline.make_matrix(name)
+        return
+    outline.variables = None
+    if location and location.path.stat().st_size < 50_000_000:
+        quietly = _reading(outline.session, call)._replace(note=lambda text: None)
+        outline.variables = outline.session.storage.read(location, quietly).variables
+
+
+def make_current(session: Session, table: Matrix, *sources: Location) -> None:
+    """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
+    if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
+        table = table.having(table.traits._replace(kind=matrix_kind(table)))
+    session.state.data, session.state.model = Dataset(table, sources), ()
+
+
+def described(table: Matrix) -> str:
+    variables = f"{counted(table.width, 'variable')}: {listing(table.variables, most=20)}"
+    if table.traits.kind == "RECTANGULAR":
+        return f"{counted(table.height, 'case')}, {variables}"
+    cases = f" from {counted(table.traits.cases, 'case')}" if table.traits.cases else ""
+    return f"a {table.traits.kind.lower()} matrix{cases}, {variables}"
+
+
+@command(
+    "USE|IMPORT",
+    "file",
+    shape="files",
+    count=(1, 1),
+    options=_READING,
+    subject="data",
+    foresee=_foresee_use,
+    example="USE usdata",
+)
+def use(session: Session, call: Call) -> None:
+    """Open a file as the data, or load it as a matrix. In the MATRIX module it loads a matrix named for the file.
+
+    The built-in samples are usdata, holzinger, youth and harman24.
+    """
+    with blame(call.arguments[0].span):
+        location = session.storage.locate(text_of(call.arguments[0]))
+        table = session.storage.read(location, _reading(session, call))
+    sample = location.sample
+    what = f"The sample {location.path.stem}" if sample else location.path.name
+    if name := _matrix_name(session, call):
+        session.workspace.keep(name, table if table.text_places else table.as_block())
+        session.storage.matrix_sources[name.casefold()] = (location, table.shape)
+        summary = f"{what} is the {table.dimensions} matrix {name}."
+    else:
+        make_current(session, table, location)
+        summary = f"{what} has {described(session.data.table)}."
+    session.note(f"{summary} It is {sample.about}." if sample else summary)
+
+
+def _makes_file(outline: Outline, call: Call) -> None:
+    for node in call.arguments:
+        outline.make_file(text_of(node))
+
+
+def _validate_saving(call: Call) -> None:
+    factor.saves.validate(call.options)
+    for node in call.arguments:
+        name = PureWindowsPath(text_of(node))
+        if name.suffix[1:2].isalpha() and name.suffix.lower() != ".syz":
+            with blame(node.span):
+                format_to_write(name, call.options["TYPE"] or "")
+
+
+def _save(session: Session, call: Call) -> None:
+    name, storage, data = text_of(call.arguments[0]), session.storage, session.state.data
+    if "MATRIX" not in call.options:
+        if call.command.name == "SAVE":
+            storage.destination(name, SYSTAT.suffixes[0])  # Better to learn of a missing folder before the analysis.
+        session.drop_waiting_save()
+        session.state.waiting = call
+        return
+    with blame(call.options.span("MATRIX")):
+        matrix = whole_family(session, call.options["MATRIX"])
+    # A loaded file may be replaced only by its own matrix, with nothing cut away, or if this run wrote it.
+    loaded = [
+        location
+        for key, (location, shape) in storage.matrix_sources.items()
+        if location.path.resolve() not in storage.written
+        and (key != call.options["MATRIX"].casefold() or matrix.height < shape[0] or matrix.width < shape[1])
+    ]
+    write_file(session, name, matrix, call, [*loaded, *(data.sources if data else ())])
+
+
+SAVERS = [
+    command(
+        names,
+        "file",
+        shape="files",
+        count=(1, 1),
+        options=_SAVING,
+        subject="data",
+        validate=_validate_saving,
+        foresee=_makes_file,
+        help=help,
+        example=f"USE usdata\nFACTOR\n{names} result / LOADINGS\nESTIMATE\nUSE result\nLIST",
+    )(_save)
+    for names, help in (
+        (
+            "SAVE",
+            "Name a file for the next command that makes results: ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN.\n\n"
+            "The suffix picks the format; with none it is .syd. Results never replace the data that they came from.",
+        ),
+        ("WORK", "SAVE to a temporary file, which USE finds until the run ends."),
+    )
+]
+
+
+@command(
+    "DSAVE|ESAVE|EXPORT",
+    "file",
+    shape="files",
+    count=(1, 1),
+    options=_SAVING[-3:],
+    subject="data",
+    validate=_validate_saving,
+    foresee=_makes_file,
+    example="USE usdata\nLET total=spirits+wine+beer\nDSAVE drinks.xlsx",
+)
+def save_data(session: Session, call: Call) -> None:
+    """Write all cases of the data now. This may replace the file that they came from."""
+    write_file(session, text_of(call.arguments[0]), session.data.table, call, ())
+
+
+@command(
+    "EXTRACT",
+    "file",
+    shape="files",
+    count=(1, 1),
+    options=(_TYPE,),
+    subject="data",
+    validate=_validate_saving,
+    foresee=_makes_file,
+    example="USE usdata\nSELECT wine>3\nEXTRACT wine_states.csv",
+)
+def extract(session: Session, call: Call) -> None:
+    """Write the selected cases now, to another file than their own."""
+    data = session.data
+    table = data.table.take_rows(data.selected_rows()) if data.selection else data.table
+    write_file(session, text_of(call.arguments[0]), table, call, data.sources)

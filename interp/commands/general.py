@@ -1,0 +1,201 @@
+"""General commands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from interp import render
+from interp.commands.common import same_as_running
+from interp.errors import SycError, blame, listing
+from interp.model.results import Result, Style, Text
+from interp.runtime.binding import Call, text_of
+from interp.runtime.declarations import Command, command, whole
+from interp.runtime.evaluator import Scope
+from interp.runtime.interpreter import Quit
+from interp.runtime.outline import Outline
+from interp.runtime.session import DETAILS, Session, Transcript
+from interp.syntax import tree
+
+_TOKEN_SETTING = re.compile(
+    r"""\s*&?([^\W\d]\w*\$?)\s*(?:=\s*('[^']*'|"[^"]*"|.*?))?\s*(?:,?\s*(?=&\w+\$?\s*=)|/\s*(?:TYPE|PROMPT|IMM).*$|$)""",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def _module(names: str, help: str, module: str) -> Command:
+    def enter(session: Session, call: Call) -> None:
+        session.state.module = module
+        if module == "FACTOR":
+            session.state.model = ()
+
+    return command(names, example=names.partition("|")[0], help=help, foresee=same_as_running)(enter)
+
+
+MODULE_COMMANDS = [
+    _module("FACTOR", "Enter the module for principal components and factor analysis, with no MODEL.", "FACTOR"),
+    _module("CORR", "Enter the module for correlations.", "CORR"),
+    _module("MATRIX", "Enter the matrix module, where USE loads a file as a matrix.", "MATRIX"),
+    _module("STATS", "Enter the module for descriptive statistics.", "STATS"),
+    _module("BASIC|DATA", "Enter the module for data steps.", "BASIC"),
+    _module("EXIT", "Leave the module. The data, the matrices and the settings stay.", ""),
+]
+
+
+@command("PRINT|PLENGTH", choices=DETAILS, example="PRINT LONG")
+def print_length(session: Session, call: Call) -> None:
+    """Set how much the analyses print. It is SHORT at first."""
+    session.state.detail = call.choice
+
+
+@command("FORMAT", "[[width,] decimals]", count=(0, 2), example="FORMAT 5")
+def number_format(session: Session, call: Call) -> None:
+    """Set the decimals that tables show, and their columns' least width. Alone, it goes back to 3 decimals."""
+    values = [Scope(session).evaluate(node) for node in reversed(call.arguments)]
+    session.state.style = Style(
+        *(int(value.number(whole(0, most))) for value, most in zip(values, (17, 60), strict=False))
+    )
+
+
+@command("ECHO", choices=("ON", "OFF"), example="ECHO ON")
+def echo(session: Session, call: Call) -> None:
+    """Show each command before its output, or stop doing so."""
+    session.state.echo = call.choice == "ON"
+
+
+@command("NOTE", "'text'...", count=(1, 1000), example="NOTE 'Wave 1'")
+def note(session: Session, call: Call) -> Iterator[Result]:
+    """Put a line of text among the results, one for each quoted text."""
+    for node in call.arguments:
+        if not isinstance(node, tree.String):
+            raise SycError("NOTE takes text in quotes.", node.span)
+        yield Text(node.text)
+
+
+@command(
+    "OUTPUT", "file | *", shape="files", count=(0, 1), subject="files", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
+)
+def output(session: Session, call: Call) -> None:
+    """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
+    name, transcript = text_of(call.arguments[0]) if call.arguments else "*", None
+    if name not in ("*", "@"):
+        path = session.storage.destination(name, ".txt")
+        session.storage.require_fit_for_report(path)
+        for source in session.state.data.sources if session.state.data else ():
+            session.storage.protect(source, path)
+        transcript = Transcript(path, [])
+    session.write_transcript()
+    session.state.transcript = transcript
+
+
+@command(
+    "GSAVE",
+    "file [/ SCREE|LOADINGS]",
+    shape="files",
+    count=(1, 1),
+    free_tail=True,
+    subject="files",
+    example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
+)
+def save_plot(session: Session, call: Call) -> None:
+    """Write the last plot as PNG, SVG or PDF. ESTIMATE makes two: the scree plot, then the loadings."""
+    plots, words = session.state.plots, [node.span.text.lower() for node in call.tail]
+    if plots is None:
+        return
+    suffix = next((f".{word}" for word in words if f".{word}" in render.PICTURE_SUFFIXES), ".png")
+    kinds = [word for word in words if word != suffix[1:]]
+    chosen = [plot for plot in plots if kinds in ([], [plot.kind])]
+    if not chosen:
+        known = f"The last ones are {listing({plot.kind.upper() for plot in plots})}." if plots else ""
+        raise SycError("There is no such plot to save.", hint=known or "ESTIMATE and MATCH make plots.")
+    path = session.storage.destination(text_of(call.arguments[0]), suffix)
+    session.storage.write_bytes(path, render.picture(chosen[-1], path.suffix))
+    session.note(f"Wrote {path}: {chosen[-1].title}.")
+
+
+def _foresee_submit(outline: Outline, call: Call) -> None:
+    try:
+        path = outline.session.storage.locate_commands(text_of(call.arguments[0]))
+    except SycError as error:
+        outline.session.warn(error.message, call.span)
+        outline.lose_track()
+    else:
+        outline.session.submit(path, call.span)
+
+
+@command(
+    "SUBMIT",
+    "file",
+    shape="files",
+    count=(1, 1),
+    subject="files",
+    foresee=_foresee_submit,
+    example="OUTPUT steps.txt\nNOTE 'MAT a=[1 2]'\nOUTPUT *\nSUBMIT steps.txt\nSHOW a",
+)
+def submit(session: Session, call: Call) -> None:
+    """Run a command file. `.syc` may be left off."""
+    with blame(call.arguments[0].span):
+        path = session.storage.locate_commands(text_of(call.arguments[0]))
+    session.submit(path, call.span)
+
+
+def _token_settings(call: Call) -> dict[str, str | None]:
+    settings, text = {}, call.text
+    while text:
+        found = _TOKEN_SETTING.match(text)
+        if not found:
+            raise SycError("A token is set with TOKEN &name=value.")
+        value = found[2]
+        settings[found[1].casefold()] = (
+            value[1:-1] if value and len(value) > 1 and value[0] == value[-1] in "'\"" else value
+        )
+        text = text[found.end() :]
+    return settings
+
+
+@command(
+    "TOKEN",
+    "[&name=value...]",
+    shape="text",
+    validate=_token_settings,
+    foresee=same_as_running,
+    example="TOKEN &file=usdata\nUSE &file",
+)
+def token(session: Session, call: Call) -> None:
+    """Set the text that `&name` stands for in later commands. Alone, it forgets all tokens."""
+    settings = _token_settings(call)
+    if not settings:
+        session.tokens.clear()
+    session.tokens.update({name: value for name, value in settings.items() if value is not None})
+
+
+@command("RSEED", "n", count=(1, 1), example="RSEED 42")
+def seed(session: Session, call: Call) -> None:
+    """Seed everything random. Without it the seed is fixed, so every run repeats."""
+    session.state.seed = int(Scope(session).evaluate(call.arguments[0]).number(whole(0, 1e15)))
+    session.state.streams_drawn = 0
+
+
+@command("NEW", example="NEW", foresee=lambda outline, call: setattr(outline, "variables", None))
+def new(session: Session, call: Call) -> None:
+    """Forget the data, the matrices and the model. The module, tokens, seed, output settings and a waiting SAVE stay."""
+    state = session.state
+    state.data, state.model, state.plots, state.typed_names, state.typed_kind = None, (), (), (), "RECTANGULAR"
+    for name in session.workspace.names():
+        session.workspace.remove(name)
+
+
+@command("QUIT", example="QUIT")
+def quit_run(session: Session, call: Call) -> None:
+    """End the run."""
+    raise Quit
+
+
+@command("CSAVE", "file", shape="files", count=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
+def save_commands(session: Session, call: Call) -> None:
+    """Write the commands that have succeeded so far as a command file."""
+    path = session.storage.destination(text_of(call.arguments[0]), ".syc")
+    if path.suffix.lower() != ".syc" or path.resolve() in session.storage.read_paths:
+        raise SycError(f"The commands cannot go to {path.name}.", hint="Name a .syc file that this run has not read.")
+    session.storage.write_bytes(path, "".join(f"{text}\n" for text in session.journal).encode(errors="replace"))
+    session.note(f"Wrote {path}.")

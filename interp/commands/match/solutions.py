@@ -1,0 +1,223 @@
+"""Finds the solutions that MATCH names, works out which way each lies, and lines up their variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.commands.factor.analysis import Analysis
+from interp.errors import Span, SycError, blame, counted, did_you_mean, listing
+from interp.formats.locating import Location
+from interp.formats.tables import Reading
+from interp.model.matrix import Floats, Loadings, Matrix
+from interp.model.names import Names, legalised, numbered
+from interp.runtime.binding import Call, Options, text_of
+from interp.runtime.session import Session
+
+_FACTOR_NAME = re.compile(r"(factor|component|comp)[ _.(]?\d+\)?", re.IGNORECASE)
+# What R's packages call factors. Variables may have such names too, so the shape must agree.
+_SHORT_FACTOR_NAME = re.compile(r"(f|pc|rc|tc|ml|mr|pa|wls|uls|dim)[ _.]?\d+", re.IGNORECASE)
+_DEFAULT_NAME = re.compile(r"(?:V|COL\()?(\d+)\)?")
+
+
+class Solution(NamedTuple):
+    name: str
+    loadings: Floats
+    """A row for each variable."""
+    variables: Names | None
+    factors: Names
+    kind: Loadings | None
+    span: Span
+    label: str = ""
+    reading: str = ""
+    """Which way it was taken to lie, and why."""
+    analysis: Analysis | None = None
+    rows: NDArray[np.intp] | slice = slice(None)
+    """Where the rows are in the analysis."""
+    location: Location | None = None
+
+    @property
+    def keys(self) -> Names:
+        """The variables' names as they are compared: `Item 1` in a row is the heading `Item_1`."""
+        return Names((legalised(name) or name).casefold() for name in self.variables or ())
+
+
+class _Found(NamedTuple):
+    name: str
+    label: str
+    matrix: Matrix
+    span: Span
+    location: Location | None = None
+
+
+def load(session: Session, call: Call) -> list[Solution]:
+    found = list(_find(session, call))
+    if len(found) < 2:
+        hint = "Name two matrices or files, or a family that ESTIMATE / NAME= kept under BY."
+        raise SycError("MATCH needs at least two solutions.", hint=hint)
+    row_names = {legalised(name).casefold() for each in found for name in _meaningful(each.matrix.row_names) or ()}
+    solutions = []
+    for each in found:
+        with blame(each.span):
+            solutions.append(_solution(each, call.options, row_names))
+        if not each.matrix.traits.converged:
+            session.warn(f"{each.name} comes from an extraction that did not converge.", each.span)
+    by_kind = {solution.kind: solution for solution in solutions}
+    if "pattern" in by_kind and "structure" in by_kind:
+        pattern, structure = by_kind["pattern"], by_kind["structure"]
+        raise SycError(
+            f"{pattern.name} holds pattern loadings and {structure.name} holds structure loadings, which cannot be compared.",
+            pattern.span,
+            structure.span,
+            hint="Save the same kind from both, or keep both with NAME= and use / STRUCTURE.",
+        )
+    return _lined_up(session, solutions, "COMMON" in call.options)
+
+
+def _find(session: Session, call: Call) -> Iterator[_Found]:
+    workspace = session.workspace
+    for node in call.arguments:
+        name = text_of(node)
+        if family := workspace.family(name) or ({name: ""} if name in workspace else {}):
+            yield from (_Found(member, label, workspace[member], node.span) for member, label in family.items())
+            continue
+        with blame(node.span):
+            try:
+                location = session.storage.locate(name)
+            except SycError as error:
+                error.message = error.message.replace("no file", "no matrix or file")
+                error.hint = did_you_mean(name, workspace.names()) or error.hint
+                raise
+            yield _Found(name, "", session.storage.read(location, Reading(lambda text: None)), node.span, location)
+
+
+def _meaningful(names: Names | None) -> Names | None:
+    """The names, unless they only count the places, as R's and pandas' defaults do."""
+    if not names or not all(names):
+        return None
+    numbers = [int(found[1]) if (found := _DEFAULT_NAME.fullmatch(name)) else -2 for name in names]
+    return None if numbers[0] in (0, 1) and numbers == list(range(numbers[0], numbers[0] + len(names))) else names
+
+
+def _variables_are_rows(matrix: Matrix, options: Options, known_variables: set[str]) -> tuple[bool, str]:
+    rows, columns = _meaningful(matrix.row_names), _meaningful(matrix.column_names)
+    if matrix.traits.variables_in:
+        return matrix.traits.variables_in == "rows", "as FACTOR made it"
+    if options["ROWS"]:
+        return options["ROWS"] == "VARIABLES", f"by ROWS={options['ROWS']}"
+    for names, other_count, verdict in ((rows, matrix.width, False), (columns, matrix.height, True)):
+        pattern = _SHORT_FACTOR_NAME if names and len(names) < other_count else _FACTOR_NAME
+        if names and all(pattern.fullmatch(name) or _FACTOR_NAME.fullmatch(name) for name in names):
+            return verdict, "by the factors' names"
+    if columns and not rows and (matrix.height <= matrix.width or known_variables.issuperset(columns.keys)):
+        return False, "by the variables' names"
+    return matrix.height >= matrix.width, "by its shape"
+
+
+def _solution(found: _Found, options: Options, known_variables: set[str]) -> Solution:
+    name, matrix = found.name, found.matrix
+    for place in matrix.text_places:
+        column = matrix.variables[place]
+        if matrix.is_spoilt(place):
+            raise matrix.text_error(place)
+        load_it = f"load it with USE {name} / MATRIX=m, then " * bool(found.location)
+        hint = f"If it names the variables, {load_it}write ROWNAME {'m' if load_it else name}={column}. If not, leave it out with a subscript."
+        raise SycError(f"{name} has the string column {column}, and loadings are numbers.", hint=hint)
+    if 0 in matrix.shape:
+        raise SycError(f"{name} has no loadings.")
+    in_rows, reason = _variables_are_rows(matrix, options, known_variables)
+    matrix = matrix if in_rows else matrix.transposed()
+    for names, noun in ((matrix.row_names, "variable"), (matrix.column_names, "factor")):
+        if names and names.repeated():
+            hint = (
+                "Give each its own name with ROWNAME or COLNAME. Solutions saved under BY are better kept with NAME=."
+            )
+            raise SycError(f"{name} has more than one {noun} named {listing(names.repeated())}.", hint=hint)
+    values, kind, analysis = matrix.values, matrix.traits.loadings, matrix.traits.solution
+    if not isinstance(analysis, Analysis):
+        analysis = None
+    if "STRUCTURE" in options and kind not in ("structure", "orthogonal"):
+        if analysis is None:
+            hint = "Keep it with ESTIMATE / NAME=, or save it with SAVE / STRUCTURE."
+            raise SycError(f"STRUCTURE needs the factor correlations of {name}, which are not known.", hint=hint)
+        values, kind = analysis.solution.structure, "structure"
+    factors = _meaningful(matrix.column_names) or numbered("FACTOR", matrix.width)
+    reading = f"variables in {'rows' if in_rows else 'columns'} ({reason})"
+    return Solution(
+        name,
+        values,
+        _meaningful(matrix.row_names),
+        factors,
+        kind,
+        found.span,
+        found.label,
+        reading,
+        analysis,
+        location=found.location,
+    )
+
+
+def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> list[Solution]:
+    """The solutions with the same variables in the same order: that of the first one to name them."""
+    named = [solution for solution in solutions if solution.variables]
+    for solution in named:
+        if solution.keys.repeated():
+            raise SycError(
+                f"{solution.name} has more than one variable named {listing(solution.keys.repeated())}.", solution.span
+            )
+    in_all = set.intersection(*(set(each.keys) for each in named)) if named else set()
+    shared = [key for key in named[0].keys if key in in_all] if named else []
+    extra = {
+        each.name: [name for name, key in zip(each.variables or (), each.keys, strict=True) if key not in in_all]
+        for each in named
+    }
+    if differences := " ".join(f"Not in all: {listing(names)} (in {name})." for name, names in extra.items() if names):
+        if not common or len(shared) < 2 or len(named) < len(solutions):
+            hint = (
+                f"/ COMMON compares the {len(shared)} that they share."
+                if len(shared) > 1
+                else "Give the same variables the same names, with ROWNAME or COLNAME. / ROWS= says which way a matrix lies."
+            )
+            raise SycError(f"The solutions have different variables. {differences}", hint=hint)
+        session.note(f"Compared the {len(shared)} common variables. {differences}")
+    lined_up = [_with_rows(solution, shared) if solution.variables else solution for solution in solutions]
+    for solution in lined_up:
+        _require_comparable(solution, lined_up[0])
+    if 1 < len(named) < len(solutions) and len({each.keys for each in named}) > 1:
+        raise SycError(
+            "Some solutions do not name their variables, and the others list them in different orders.",
+            hint="Name the rows with ROWNAME.",
+        )
+    return lined_up
+
+
+def _with_rows(solution: Solution, keys: list[str]) -> Solution:
+    own = solution.keys
+    rows = np.array([own.require(key, "variable") for key in keys], np.intp)
+    return solution._replace(
+        loadings=solution.loadings[rows], variables=Names(solution.variables or ()).pick(rows), rows=rows
+    )
+
+
+def _require_comparable(solution: Solution, first: Solution) -> None:
+    size, name = len(solution.loadings), solution.name
+    if size != len(first.loadings):
+        hint = "Name the variables with ROWNAME and add / COMMON, or say which way the matrices lie with / ROWS=."
+        raise SycError(
+            f"{first.name} has {counted(len(first.loadings), 'variable')} and {name} has {size}.",
+            first.span,
+            solution.span,
+            hint=hint,
+        )
+    if size < 2:
+        raise SycError("Congruence needs at least two variables.", solution.span)
+    for row, column in np.argwhere(np.isnan(solution.loadings))[:1]:
+        variable = solution.variables[row] if solution.variables else f"variable {row + 1}"
+        hint = "Congruence needs every loading, the small ones too. Save them again with none left blank."
+        raise SycError(f"{name} has no loading for {variable} on {solution.factors[column]}.", solution.span, hint=hint)
+    if not solution.loadings.any():
+        raise SycError(f"All loadings of {name} are zero, so it has no congruence with anything.", solution.span)

@@ -1,0 +1,231 @@
+"""Matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+import numpy as np
+
+from interp.errors import SycError, blame, counted, listing
+from interp.model.joining import beside, stacked
+from interp.model.matrix import Matrix, is_text, text_column
+from interp.model.names import Names, with_dollar
+from interp.model.results import Result, Table, Text
+from interp.runtime import subscripts
+from interp.runtime.binding import Call, new_name
+from interp.runtime.declarations import Option, command
+from interp.runtime.evaluator import Scope, function_called
+from interp.runtime.lists import new_names, spelled_names
+from interp.runtime.operands import Site
+from interp.runtime.outline import Outline
+from interp.runtime.session import Session
+from interp.syntax import tree
+from interp.syntax.tree import Node
+
+_ANY = (1, float("inf"))
+
+
+def members(session: Session, name: str) -> list[tuple[str, Matrix]]:
+    """A matrix, or each of a family, with a title."""
+    workspace = session.workspace
+    family = workspace.family(name)
+    return [(f"{member}: {label}", workspace[member]) for member, label in family.items()] or [(name, workspace[name])]
+
+
+def whole_family(session: Session, name: str) -> Matrix:
+    """A matrix, or a family stacked with a column that tells its members apart."""
+    family = session.workspace.family(name)
+    if not family:
+        return session.workspace[name]
+    return labelled_stack("GROUP$", [(label, session.workspace[member]) for member, label in family.items()])
+
+
+def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
+    if len({part.variables.keys for _, part in parts}) > 1:
+        raise SycError(
+            "These matrices have different columns, so one file cannot hold them.", hint="Save each by itself."
+        )
+    return stacked(
+        [beside([Matrix((text_column([label] * part.height),), None, Names([heading])), part]) for label, part in parts]
+    )
+
+
+def _target_name(scope: Scope, node: Node) -> str:
+    if isinstance(node, tree.Name) and "$" not in node.text:
+        name = node.text
+    elif isinstance(node, tree.Apply) and len(node.arguments) == 1 and node.name.text not in scope.session.workspace:
+        name = spelled_names(node, scope.number)[0]
+    elif isinstance(node, tree.Apply):
+        raise SycError("A subscript needs a semicolon.", node.span, hint=f"Write {node.name.text}(rows;columns).")
+    else:
+        name = new_name(node, "matrix")
+    if name.casefold() in scope.session.counters:
+        raise SycError(f"{name} counts a running loop, and cannot be changed.", node.span)
+    return name
+
+
+def _foresee_mat(outline: Outline, call: Call) -> None:
+    target = call.arguments[0]
+    try:
+        for node in call.arguments[not isinstance(target, tree.Subscript) :]:
+            outline.need_values(node)
+    finally:
+        outline.make_matrix(target.span.text)
+
+
+@command(
+    "MAT",
+    "m[(rows;columns)]=expression",
+    shape="assignment",
+    subject="matrices",
+    foresee=_foresee_mat,
+    example="MAT a=[1 2; 3 4]\nMAT a(1;2)=0\nMAT b=INV(a)*a\nSHOW a b",
+)
+def assign(session: Session, call: Call) -> None:
+    """Set a matrix, or part of one. HELP OPERATORS and HELP FUNCTIONS list what an expression may use."""
+    scope, (target, formula) = Scope(session), call.arguments
+    value = scope.evaluate(formula)
+    if isinstance(target, tree.Subscript):
+        subscripts.assign(scope, _target_name(scope, target.target), target, value)
+    else:
+        session.workspace.keep(_target_name(scope, target), value.matrix)
+
+
+def _needs_matrices(outline: Outline, call: Call) -> None:
+    for node in call.arguments:
+        outline.need_values(node)
+
+
+@command(
+    "SHOW",
+    "matrices",
+    count=_ANY,
+    subject="matrices",
+    foresee=_needs_matrices,
+    options=[Option("ALL", "At the prompt, show all of a large matrix.")],
+    example="MAT a=[1 2; 3 4]\nSHOW a TRP(a) (a*a)",
+)
+def show(session: Session, call: Call) -> Iterator[Result]:
+    """Print matrices, the members of a family, or expressions in parentheses."""
+    for node in call.arguments:
+        if isinstance(node, tree.Name) and node.text.casefold() not in session.counters:
+            with blame(node.span):
+                shown = members(session, node.text)
+        else:
+            value = Scope(session).evaluate(node).matrix
+            session.workspace.release(value)
+            shown = [(node.span.text, value)]
+        yield from (Table(title, matrix, may_shorten="ALL" not in call.options) for title, matrix in shown)
+
+
+@command("CLEAR", "[matrices]", subject="matrices", foresee=_needs_matrices, example="MAT a=1\nCLEAR a")
+def clear(session: Session, call: Call) -> None:
+    """Forget some matrices or, with no names, all of them."""
+    names = []
+    for node in call.arguments:
+        with blame(node.span):
+            for name in spelled_names(node, Scope(session).number):
+                members(session, name)
+                names.append(name)
+    for name in names or session.workspace.names():
+        session.workspace.remove(name)
+
+
+@command("DIRECTORY", example="MAT a=I(3)\nDIRECTORY")
+def directory(session: Session, call: Call) -> Iterator[Result]:
+    """List the matrices and their sizes."""
+    shapes = {name: session.workspace.peek(name).shape for name in session.workspace}
+    if shapes:
+        yield Table(
+            "Matrices", Matrix.of(list(shapes.values()), shapes, ["Rows", "Columns"]), {"Rows": 0, "Columns": 0}
+        )
+    else:
+        yield Text("There are no matrices.")
+
+
+def _validate_naming(call: Call) -> None:
+    if not isinstance(call.arguments[1], tree.Symbol):
+        raise SycError("An = is needed here.", call.arguments[1].span, hint=f"It is written {call.command.usage}.")
+
+
+def _rename(session: Session, call: Call) -> None:
+    scope, of_rows = Scope(session), call.command.name == "ROWNAME"
+    name = _target_name(scope, call.arguments[0])
+    with blame(call.arguments[0].span):
+        matrix = session.workspace[name]
+    names = Names(new_names(call.arguments[2:], scope.number))
+    source = matrix.variables.find(names[0]) if of_rows and len(names) == 1 else None
+    if source is not None and is_text(matrix.column(source)):
+        names = Names(matrix.column(source))
+        others = [place for place in range(matrix.width) if place != source]
+        matrix = matrix.take_columns(np.array(others, np.intp))
+    count, noun = (matrix.height, "row") if of_rows else (matrix.width, "column")
+    if names and len(names) != count:
+        raise SycError(
+            f"{name} has {counted(count, noun)}, and there {'is' if len(names) == 1 else 'are'} {counted(len(names), 'name')}."
+        )
+    if not of_rows:
+        texts = matrix.text_places
+        names = Names(
+            with_dollar(each) if place in texts else each.replace("$", "") for place, each in enumerate(names)
+        )
+    if names.repeated():
+        raise SycError(f"Each {noun} needs its own name, and {listing(names.repeated())} is given twice.")
+    rows, columns = (names or None, matrix.column_names) if of_rows else (matrix.row_names, names or None)
+    session.workspace.keep(name, matrix.named(rows, columns))
+
+
+NAMING = [
+    command(
+        f"{prefix}NAME",
+        "m=names",
+        count=(2, float("inf")),
+        subject="matrices",
+        validate=_validate_naming,
+        help=help,
+        foresee=lambda outline, call: outline.need_matrix(call.arguments[0]),
+        example=f"MAT a=[1 2; 3 4]\n{prefix}NAME a=first second\nSHOW a",
+    )(_rename)
+    for prefix, help in (
+        ("ROW", "Name the rows of a matrix. `ROWNAME m=name$` turns that string column into the row names."),
+        ("COL", "Name the columns of a matrix. `q1..q20` and `X(1..20)` stand for 20 names."),
+    )
+]
+
+
+def _procedure_call(call: Call) -> tree.Apply:
+    node = call.arguments[0]
+    if not isinstance(node, tree.Apply):
+        raise SycError("CALL takes EIGEN(...), SVD(...) or QRD(...).", node.span)
+    return node
+
+
+def _foresee_call(outline: Outline, call: Call) -> None:
+    node = _procedure_call(call)
+    for target in node.arguments[:-1]:
+        outline.make_matrix(target.span.text)
+    function_called(outline.session.catalog, node, by_call=True)
+    outline.need_values(node.arguments[-1])
+
+
+@command(
+    "CALL",
+    "procedure(results..., m)",
+    shape="formula",
+    count=(1, 1),
+    subject="matrices",
+    validate=_procedure_call,
+    foresee=_foresee_call,
+    example="CALL EIGEN(values, vectors, [2 1; 1 2])\nSHOW values vectors",
+)
+def call_procedure(session: Session, call: Call) -> None:
+    """Decompose a matrix with EIGEN, SVD or QRD, and keep the parts under the names given."""
+    scope, node = Scope(session), _procedure_call(call)
+    function = function_called(session.catalog, node, by_call=True)
+    names = Names(_target_name(scope, target) for target in node.arguments[: function.results])
+    if names.repeated():
+        raise SycError(f"Each result needs its own name, and {names.repeated()[0]} is given twice.", node.span)
+    results = function.apply(Site(scope, node.span), *map(scope.evaluate, node.arguments[function.results :]))
+    for name, result in zip(names, cast(tuple[Matrix, ...], results), strict=True):
+        session.workspace.keep(name, result)

@@ -1,0 +1,120 @@
+"""HELP's pages."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from interp.errors import SycError, did_you_mean
+from interp.runtime.catalog import LACKING, SKIPPED, Catalog
+from interp.runtime.declarations import Command, Function, Option, expand_abbreviation, spellings
+
+_WIDTH = 96
+OPERATORS = (
+    ("##  ^  **", "Power cell by cell; matrix power. In LET all three work case by case."),
+    ("-", "Change of sign."),
+    ("*  #  /", "Matrix product (in LET, case by case); product and division cell by cell."),
+    ("+  -", "Sum and difference."),
+    ("||", "Side by side."),
+    ("//", "Stacked."),
+    ("=  ==  <>  ><  <  <=  >  >=", "Comparisons: 1, 0, or missing. Only x=. and its kin test for missing."),
+    ("NOT", "Logic has three values: true, false and missing."),
+    ("AND", "False AND missing is false."),
+    ("OR", "True OR missing is true."),
+)
+
+
+def topics(catalog: Catalog) -> list[str]:
+    return [*catalog.spellings, *catalog.functions, "FUNCTIONS", "OPERATORS"]
+
+
+def page(catalog: Catalog, words: list[str]) -> str:
+    if not words:
+        return _contents(
+            "Commands",
+            catalog.command_chapters.items(),
+            "HELP ESTIMATE explains a command. HELP FUNCTIONS and HELP OPERATORS list the rest.",
+        )
+    topic = words[0].upper().removesuffix("()")
+    if topic == "FUNCTIONS":
+        return _contents("Functions", catalog.function_chapters.items(), "HELP INV explains a function.")
+    if topic == "OPERATORS":
+        example = _example("MAT a=[1 2; 3 4]\nMAT b=a*a || a#a\nSHOW b")
+        return "\n".join(["Operators, tightest first", "", *_entries(OPERATORS), "", example])
+    function = catalog.functions.get(topic) or catalog.functions.get(f"{topic}$")
+    name = topic if topic in catalog.spellings or not function else ""
+    command = catalog.commands.get(catalog.full_name(name))
+    if command and words[1:]:
+        return _option_page(command, words[1])
+    found = [_command_page(command)] if command else []
+    found += [_function_page(function)] if function else []
+    owners = [each for each in catalog.commands.values() if any(option.name == topic for option in each.options)]
+    found += [_option_page(owner, topic) for owner in owners[:2] if not found or not command or topic != command.name]
+    if found:
+        return "\n\n".join(found)
+    if topic in SKIPPED | LACKING:
+        return f"{topic} is SYSTAT's. " + (
+            "It changes no number, so sycrun skips it." if topic in SKIPPED else "sycrun does not have it."
+        )
+    raise SycError(
+        f"There is no help on {words[0]}.",
+        hint=did_you_mean(topic, topics(catalog)) or "HELP alone lists the commands.",
+    )
+
+
+def option_help(option: Option) -> str:
+    return option.help + "".join(
+        f" {lead} {value}." for lead, value in (("Default:", option.default), ("Alone:", option.bare)) if value
+    )
+
+
+def function_example(function: Function) -> str:
+    if function.results:
+        return f"CALL {function.example}\nSHOW {' '.join(function.parameters.split(',')[: function.results])}"
+    return f"MAT a={function.example}\nSHOW a"
+
+
+def _entries(entries: Iterable[tuple[str, str]], indent: int = 24) -> Iterator[str]:
+    for term, text in entries:
+        lead = f"  {term}  "
+        if len(lead) > indent:
+            yield lead.rstrip()
+            lead = ""
+        yield textwrap.fill(text, _WIDTH, initial_indent=lead.ljust(indent), subsequent_indent=" " * indent)
+
+
+def _contents(title: str, chapters: Iterable[tuple[str, Iterable[Command | Function]]], closing: str) -> str:
+    rows = ((chapter.partition(":")[0], " ".join(entry.name for entry in entries)) for chapter, entries in chapters)
+    return "\n".join([title, "", *_entries(rows, 42), "", closing])
+
+
+def _paragraphs(text: str) -> str:
+    return "\n\n".join(textwrap.fill(part.replace("`", ""), _WIDTH) for part in text.split("\n\n"))
+
+
+def _example(text: str) -> str:
+    return f"Example\n{textwrap.indent(text, '  ')}"
+
+
+def _command_page(command: Command) -> str:
+    parts = [command.usage, _paragraphs(command.description)]
+    if command.options:
+        parts.append(
+            "\n".join(["Options", *_entries((option.usage, option_help(option)) for option in command.options)])
+        )
+    return "\n\n".join([*parts, _example(command.example)])
+
+
+def _option_page(command: Command, word: str) -> str:
+    options = {option.name: option for option in command.options}
+    name = expand_abbreviation(word, spellings(options))
+    if name is None:
+        raise SycError(f"{word} is not an option of {command.name}.", hint=did_you_mean(word, options))
+    option = options[name]
+    return "\n\n".join(
+        [f"{command.name} / {option.usage}", _paragraphs(option_help(option)), _example(command.example_of(option))]
+    )
+
+
+def _function_page(function: Function) -> str:
+    return "\n\n".join([function.usage, _paragraphs(function.help), _example(function_example(function))])

@@ -1,0 +1,143 @@
+"""Carries out one call of `sycrun`: runs its files, sends each output to its place, and counts the failures."""
+
+from __future__ import annotations
+
+import io
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from interp import render
+from interp.api import full_catalog
+from interp.errors import SycError, printable
+from interp.formats.decoding import decode
+from interp.model.results import Note, Output
+from interp.render import text
+from interp.runtime.checker import Checker
+from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.session import Session
+
+_STANDARD_INPUT = Path("-")
+
+
+class Job(NamedTuple):
+    paths: Sequence[Path]
+    texts: Sequence[str]
+    tokens: Mapping[str, str]
+    form: str
+    output: str | None
+    echo: bool
+    keep_going: bool
+    check: bool
+    interactive: bool
+
+
+class _Outlet:
+    """Plain text goes to standard output as it comes. Other forms are collected, to be written whole at the end."""
+
+    def __init__(self, streams: bool, collects: bool) -> None:
+        self.streams, self.collects = streams, collects
+        self.collected: list[Output] = []
+        self.failed = False
+        self.at_prompt = False
+
+    def deliver(self, output: Output) -> None:
+        if self.collects:
+            self.collected.append(output)
+        if isinstance(output, Note):
+            sys.stdout.flush()
+            print(output if output.level == "error" else printable(str(output)), file=sys.stderr)
+        elif self.streams or self.at_prompt:
+            width = min(shutil.get_terminal_size().columns - 1, 160) if sys.stdout.isatty() else text.WIDTH
+            sys.stdout.write(text.piece(output, max(width, 40), shorten=self.at_prompt))
+
+    def report(self, error: SycError) -> None:
+        self.failed = True
+        self.deliver(Note(str(error), "error"))
+
+
+def run(job: Job) -> int:
+    """The exit status. A SycError from here means that the call itself was wrong."""
+    streams = job.form in ("", "text") and not job.output
+    outlet = _Outlet(streams, collects=not streams)
+    session = _session(job, outlet)
+    paths = [path for given in job.paths for path in _command_files(session, given, job.check)]
+    session.storage.read_paths.update(path.resolve() for path in paths)
+    output = session.storage.destination(job.output, "") if job.output else None
+    if output:
+        session.storage.require_fit_for_report(output)
+    if job.check:
+        _check(job, paths, outlet)
+    else:
+        _execute(job, paths, session, outlet)
+    if output:
+        try:
+            session.storage.write_report(output, outlet.collected, job.form)
+        except SycError as error:
+            outlet.report(error)
+    elif not streams:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        sys.stdout.write(render.report(job.form, outlet.collected))
+    return int(outlet.failed)
+
+
+def _session(job: Job, outlet: _Outlet) -> Session:
+    session = Session(full_catalog(), outlet.deliver)
+    session.tokens.update(job.tokens)
+    session.state.echo = job.echo
+    return session
+
+
+def _command_files(session: Session, path: Path, check: bool) -> list[Path]:
+    if check and path.is_dir():
+        return sorted(entry for entry in path.rglob("*") if entry.suffix.lower() == ".syc")
+    exists = path == _STANDARD_INPUT or (path.exists() and not path.is_dir())
+    return [path if exists else session.storage.locate_commands(str(path))]
+
+
+def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], None]]:
+    def run_path(path: Path, driver: Interpreter | Checker) -> None:
+        if path == _STANDARD_INPUT:
+            driver.run("<stdin>", decode(sys.stdin.buffer.read()))
+        else:
+            driver.run_file(path)
+
+    yield from (partial(run_path, path) for path in paths)
+    if job.texts:
+        yield lambda driver: driver.run("<command line>", "\n".join(job.texts))
+
+
+def _check(job: Job, paths: Sequence[Path], outlet: _Outlet) -> None:
+    """Each file by itself, since a folder of old scripts is not one run."""
+    for task in _tasks(job, paths):
+        try:
+            task(Checker(_session(job, outlet), outlet.report))
+        except SycError as error:
+            outlet.report(error)
+
+
+def _execute(job: Job, paths: Sequence[Path], session: Session, outlet: _Outlet) -> None:
+    interpreter = Interpreter(session, outlet.report if job.keep_going else None)
+    try:
+        with suppress(Quit):
+            for task in _tasks(job, paths):
+                try:
+                    task(interpreter)
+                except SycError as error:
+                    outlet.report(error)
+                    if not job.keep_going:
+                        break
+            if job.interactive:
+                from interp.repl import converse
+
+                outlet.at_prompt = True
+                converse(session)
+        if not outlet.failed or job.keep_going:
+            session.drop_waiting_save()
+    finally:
+        session.storage.close()
