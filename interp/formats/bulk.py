@@ -75,7 +75,7 @@ def _columns(
         (column.heading != "" or not layout.headed)
         and "$" not in column.heading
         and (
-            comma and set(column.marks) - {"?"} == {","} or (column.plain is not None and not (comma and column.marks))
+            (comma and set(column.marks) - {"?"} == {","}) or (column.plain is not None and not (comma and column.marks))
         )
         and (comma or mark == ".")
         for column, mark in zip(sample, marks, strict=True)

@@ -1,0 +1,190 @@
+"""Lessons are TOML files. A step is done when the student's workspace agrees with what the step's answer makes."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from platformdirs import user_state_path
+
+from interp.errors import SycError, did_you_mean
+from interp.formats.atomic import whole_file
+from interp.formats.decoding import read_text
+from interp.model.matrix import Matrix
+from interp.runtime.interpreter import Interpreter
+from interp.runtime.session import Session
+
+
+class Step(NamedTuple):
+    say: str
+    answer: str
+    check: list[str]
+    """Names of matrices, or DATA for the data in use, or MODEL for the variables to factor."""
+    hint: str
+    then: str = ""
+    """What to say once it is done."""
+
+
+class Lesson(NamedTuple):
+    path: Path
+    title: str
+    steps: list[Step]
+
+    @property
+    def key(self) -> str:
+        return self.path.stem if self.path in _shipped() else str(self.path.resolve())
+
+
+def _shipped() -> list[Path]:
+    return sorted(Path(str(files("sycrun_scripts")), "lessons").glob("*.toml"))
+
+
+def names() -> list[str]:
+    return [path.stem.partition("-")[2] for path in _shipped()]
+
+
+def find(name: str) -> Lesson:
+    for path in _shipped():
+        if name.lower() in path.stem.split("-", 1):
+            return _load(path)
+    for path in (Path(name), Path(f"{name}.toml")):
+        if path.is_file():
+            return _load(path)
+    raise SycError(
+        f"There is no lesson named {name}.", hint=did_you_mean(name, names()) or "TUTORIAL alone lists them."
+    )
+
+
+def _load(path: Path) -> Lesson:
+    try:
+        content = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as failure:
+        raise SycError(f"{path} is not valid TOML: {failure}.") from None
+    entries, steps = content.get("step"), []
+    if not isinstance(content.get("title"), str) or not isinstance(entries, list) or not entries:
+        raise SycError(f"{path} needs a title and at least one [[step]].")
+    for number, entry in enumerate(entries, 1):
+        match entry:
+            case {"say": str(say), "answer": str(answer), "check": [str(), *_] as check, "hint": str(hint)}:
+                steps.append(
+                    Step(say.strip(), answer.strip(), list(map(str, check)), hint, str(entry.get("then", "")).strip())
+                )
+            case _:
+                raise SycError(
+                    f"Step {number} of {path} needs say, answer and hint as text, and check as a list of names."
+                )
+    return Lesson(path, content["title"], steps)
+
+
+def overview() -> str:
+    lines, progress = ["Lessons", ""], _progress()
+    for number, (name, lesson) in enumerate(zip(names(), map(_load, _shipped()), strict=True), 1):
+        done, steps = progress.get(lesson.key, 0), len(lesson.steps)
+        state = "  (finished)" if done >= steps else f"  (at step {done + 1} of {steps})" * bool(done)
+        lines.append(f"  {number}  {name:<12}{lesson.title}{state}")
+    closing = [
+        "",
+        "At the prompt, TUTORIAL 1 starts or resumes a lesson.",
+        f"To write your own, copy one from {_shipped()[0].parent}.",
+    ]
+    return "\n".join(lines + closing)
+
+
+def _progress_path() -> Path:
+    return user_state_path("sycrun", appauthor=False) / "lessons.json"
+
+
+def _progress() -> dict[str, int]:
+    with suppress(OSError, ValueError, AttributeError):
+        return {key: done for key, done in json.loads(_progress_path().read_bytes()).items() if isinstance(done, int)}
+    return {}
+
+
+class Course:
+    """One student's way through a lesson, beside a session that runs the answers."""
+
+    def __init__(self, lesson: Lesson, student: Session) -> None:
+        self.lesson, self.student = lesson, student
+        self._model = Session(student.catalog, lambda output: None)
+        self.done = _progress().get(lesson.key, 0) % len(lesson.steps)
+        for step in lesson.steps[: self.done]:
+            self._run(self._model, step)
+            self._run(student, step)
+        self._begin_step()
+
+    @property
+    def finished(self) -> bool:
+        return self.done == len(self.lesson.steps)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.done]
+
+    def _run(self, session: Session, step: Step) -> None:
+        deliver, session.deliver = session.deliver, lambda output: None
+        try:
+            with session.storage.beside(self.lesson.path):
+                Interpreter(session).run(self.lesson.path.name, step.answer)
+        finally:
+            session.deliver = deliver
+
+    def _begin_step(self) -> None:
+        self._run(self._model, self.step)
+        self._seen = {name: _state_of(self.student, name) for name in self.step.check}
+        for name in self.step.check:
+            if _state_of(self._model, name) is None:
+                raise SycError(
+                    f"Step {self.done + 1} of {self.lesson.path.name} checks {name}, which its answer does not make."
+                )
+
+    def review(self) -> list[str] | None:
+        """None if the step is done. Otherwise what is wrong with anything that has changed since the last look."""
+        faults, solved = [], True
+        for name in self.step.check:
+            found = _state_of(self.student, name)
+            fault = _difference(name, found, _state_of(self._model, name))
+            solved &= not fault
+            if fault and found is not None and found is not self._seen[name]:
+                faults.append(fault)
+            self._seen[name] = found
+        return None if solved else faults
+
+    def advance(self) -> None:
+        self.done += 1
+        with suppress(OSError, SycError):  # A lesson is worth having even where its place cannot be kept.
+            _progress_path().parent.mkdir(parents=True, exist_ok=True)
+            with whole_file(_progress_path()) as temporary:
+                temporary.write_text(json.dumps(_progress() | {self.lesson.key: self.done}), encoding="utf-8")
+        if self.finished:
+            self.close()
+        else:
+            self._begin_step()
+
+    def close(self) -> None:
+        self._model.storage.close()
+
+
+def _state_of(session: Session, name: str) -> Matrix | tuple[str, ...] | None:
+    if name == "DATA":
+        return session.state.data.table if session.state.data else None
+    if name == "MODEL":
+        return session.state.model or None
+    return session.workspace[name] if name in session.workspace else None
+
+
+def _difference(name: str, found: object, wanted: object) -> str:
+    if not isinstance(found, Matrix) or not isinstance(wanted, Matrix):
+        return "" if found == wanted else "The MODEL has other variables, or has them in another order."
+    what = "The data" if name == "DATA" else name
+    if found.shape != wanted.shape:
+        return f"{what} should be {wanted.dimensions}, not {found.dimensions}."
+    same = found.text_places == wanted.text_places and all(
+        np.array_equal(ours, theirs) if ours.dtype == object else np.allclose(ours, theirs, 1e-3, 6e-4, equal_nan=True)
+        for ours, theirs in zip(found.columns, wanted.columns, strict=True)
+    )
+    return "" if same else f"The shape is right, but {what} should hold other numbers."

@@ -1,0 +1,5 @@
+"""The interactive prompt."""
+
+from interp.repl.loop import converse
+
+__all__ = ["converse"]

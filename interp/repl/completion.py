@@ -1,0 +1,99 @@
+"""Completion: first what kind of thing fits here, then which."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from interp import formats
+from interp.formats.locating import SAMPLES
+from interp.help import pages
+from interp.repl.context import Context, context_at
+from interp.runtime.session import Session
+
+Candidate = tuple[str, str]
+"""A word, and a few words about it."""
+
+_MOST_OFFERED = 300
+
+
+class SessionCompleter(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        context = context_at(self.session.catalog, document.text_before_cursor)
+        if not (context.word or complete_event.completion_requested or context.option):
+            return
+        typed = context.word.lstrip("'\"").casefold()
+        fitting = {
+            word: about for word, about in self._candidates(context) if word.strip("'").casefold().startswith(typed)
+        }
+        for word, about in list(fitting.items())[:_MOST_OFFERED]:
+            yield Completion(
+                word, -len(context.word), display_meta=about.partition("\n")[0].partition(". ")[0].rstrip(".")
+            )
+
+    def _candidates(self, context: Context) -> Iterable[Candidate]:
+        catalog, command = self.session.catalog, context.command
+        if context.at_start:
+            usable = {name: catalog.commands[full] for name, full in sorted(catalog.spellings.items())}
+            return (
+                (name, each.help) for name, each in usable.items() if each.module in ("", self.session.state.module)
+            )
+        if command is None:
+            return ()
+        if option := context.option:
+            return self._matrices() if option.text == "matrix" else ((word, "") for word in option.words)
+        if context.in_options:
+            return ((each.name + "=" * (each.takes_value and each.bare is None), each.help) for each in command.options)
+        if command.shape in ("assignment", "formula", "loop"):
+            functions = ((name + "(" * bool(each.parameters), each.help) for name, each in catalog.functions.items())
+            return [*(self._variables() if command.subject == "variables" else ()), *self._matrices(), *functions]
+        return self._arguments(context) if command.subject else ((word, "") for word in command.choices)
+
+    def _arguments(self, context: Context) -> Iterable[Candidate]:
+        match context.command and context.command.subject:
+            case "variables":
+                return self._variables()
+            case "matrices":
+                return self._matrices()
+            case "solutions":
+                return [*self._matrices(), *_files(context.word, formats.BY_SUFFIX)]
+            case "topics":
+                return ((topic, "") for topic in pages.topics(self.session.catalog))
+            case "lessons":
+                from interp.help import lessons
+
+                return [*((name, "lesson") for name in lessons.names()), *_files(context.word, [".toml"])]
+            case "data":
+                return [*_files(context.word, formats.BY_SUFFIX), *((name, "sample") for name in SAMPLES)]
+        return _files(context.word, ())
+
+    def _variables(self) -> Iterator[Candidate]:
+        data = self.session.state.data
+        return ((name, "variable") for name in (data.names if data else ()))
+
+    def _matrices(self) -> Iterator[Candidate]:
+        workspace = self.session.workspace
+        return (
+            (name, workspace.peek(name).dimensions if name in workspace else "family") for name in workspace.names()
+        )
+
+
+def _files(word: str, suffixes: Iterable[str]) -> Iterator[Candidate]:
+    typed = word.lstrip("'\"")
+    folder = typed[: max(typed.rfind("/"), typed.rfind(os.sep)) + 1]
+    try:
+        entries = sorted(Path(folder).expanduser().iterdir())
+    except (OSError, RuntimeError, ValueError):
+        return
+    for entry in entries:
+        path, is_folder = folder + entry.name, entry.is_dir()
+        if not entry.name.startswith(".") and (is_folder or not suffixes or entry.suffix.lower() in suffixes):
+            quote = "'" * any(mark in path for mark in " ,")
+            yield (f"{quote}{path}/", "folder") if is_folder else (f"{quote}{path}{quote}", "file")

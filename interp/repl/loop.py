@@ -1,0 +1,115 @@
+"""Reads commands at the prompt and runs them, until QUIT or Ctrl-D. Nothing else ends the session."""
+
+from __future__ import annotations
+
+import sys
+import traceback
+from contextlib import suppress
+
+from platformdirs import user_state_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.filters import has_focus
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from interp.errors import SycError
+from interp.repl.completion import SessionCompleter
+from interp.repl.highlighting import STYLE, CommandLexer
+from interp.repl.toolbar import toolbar
+from interp.repl.tutor import WORDS, Tutor
+from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.session import Session
+from interp.syntax.blocks import Reader
+from interp.syntax.statements import Lines, brackets, without_strings
+
+_GREETING = "sycrun: SYSTAT's command language. HELP lists the commands, TUTORIAL teaches, QUIT leaves."
+
+
+def converse(session: Session) -> None:
+    """The terminal is that of prompt_toolkit's current app session, which tests can replace."""
+    print(_GREETING)
+    _Conversation(session).run()
+
+
+class _Conversation:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.interpreter = Interpreter(session)
+        self.tutor: Tutor | None = None
+        session.ask = lambda token: PromptSession[str]().prompt(f"Value for {token}: ")
+        keys = KeyBindings()
+        keys.add("enter", filter=has_focus("DEFAULT_BUFFER"))(self._on_enter)
+        self.prompt: PromptSession[str] = PromptSession(
+            message=lambda: [("class:prompt", f"{session.state.module}> ")],
+            multiline=True,
+            prompt_continuation=lambda width, line, wrapped: " " * width if wrapped else "." * (width - 1) + " ",
+            key_bindings=keys,
+            history=_history(),
+            auto_suggest=AutoSuggestFromHistory(),
+            completer=SessionCompleter(session),
+            lexer=CommandLexer(session.catalog),
+            style=STYLE,
+            bottom_toolbar=self._toolbar,
+            reserve_space_for_menu=6,
+        )
+
+    def run(self) -> None:
+        while True:
+            try:
+                self._respond(self.prompt.prompt())
+            except (EOFError, Quit):
+                return
+            except KeyboardInterrupt:
+                continue
+            except SycError as error:
+                print(f"{error}\n", file=sys.stderr)
+            except BrokenPipeError:
+                raise
+            except Exception:  # A fault of ours must not cost the user the workspace.
+                traceback.print_exc()
+                print("This is a fault in sycrun. Your data and matrices are unchanged.\n", file=sys.stderr)
+
+    def _respond(self, typed: str) -> None:
+        state, tutor = self.session.state, self.tutor if self.tutor and self.tutor.active else None
+        text = tutor.reply_to(typed) if tutor else typed
+        if text is None:
+            return
+        try:
+            self.interpreter.run("<prompt>", text)
+        except KeyboardInterrupt:
+            print("\nStopped. The data and the matrices are as they were before that command.\n", file=sys.stderr)
+            return
+        if state.lesson:
+            name, state.lesson, self.tutor = state.lesson, "", None
+            self.tutor = Tutor(self.session, name, print)
+        elif tutor:
+            tutor.review(skipped=text is not typed)
+
+    def _toolbar(self) -> str:
+        in_lesson = self.tutor and self.tutor.active
+        idle = f"In a lesson: {WORDS}" if in_lesson else "Tab completes, Ctrl-R searches the history, Ctrl-D leaves"
+        return toolbar(self.session, self.prompt.default_buffer.document.text_before_cursor, idle)
+
+    def _on_enter(self, event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if self._is_unfinished(buffer.text):
+            buffer.newline(copy_margin=False)
+        else:
+            buffer.validate_and_handle()
+
+    def _is_unfinished(self, text: str) -> bool:
+        if text.endswith("\n") and brackets(without_strings(text))[0]:
+            return False  # An empty line is the way out of a bracket left open by mistake.
+        lines = Lines("", text)
+        list(Reader(lines, self.session.catalog.full_name, bool(self.session.state.typed_names)))
+        return lines.unfinished
+
+
+def _history() -> History:
+    with suppress(OSError):
+        path = user_state_path("sycrun", appauthor=False, ensure_exists=True) / "history"
+        path.touch(mode=0o600)  # Typed data are in it.
+        path.open("ab").close()
+        return FileHistory(path)
+    return InMemoryHistory()

@@ -1,0 +1,31 @@
+"""The two lines under the prompt: what is in force, and the syntax of the command being typed."""
+
+from interp.errors import counted, printable
+from interp.repl.context import context_at
+from interp.runtime.session import Session
+
+
+def toolbar(session: Session, before_cursor: str, idle: str) -> str:
+    return f" {printable('  |  '.join(_in_force(session)))}\n {_syntax(session, before_cursor) or idle}"
+
+
+def _in_force(session: Session) -> list[str]:
+    data, waiting = session.state.data, session.state.waiting
+    parts = ["No data"]
+    if data:
+        name = " + ".join(source.path.stem for source in data.sources) or "Data"
+        size = f"{data.table.traits.kind.lower()} matrix" if data.is_matrix else counted(data.table.height, "case")
+        parts = [f"{name}: {size}, {counted(data.table.width, 'variable')}"]
+        parts += [setting.removesuffix(".") for setting in data.settings()] + [f"BY {' '.join(data.by)}"] * bool(
+            data.by
+        )
+    return parts + ([f"waiting: {waiting.span.text}"] if waiting else [])
+
+
+def _syntax(session: Session, before_cursor: str) -> str:
+    context = context_at(session.catalog, before_cursor)
+    if context.option:
+        return f"{context.option.usage}: {context.option.help}"
+    if context.command and context.in_options and context.command.options:
+        return f"{context.command.name} / {' '.join(option.name for option in context.command.options)}"
+    return context.command.usage if context.command else ""
