@@ -73,7 +73,7 @@ class Session:
         weakref.finalize(self, self._session.storage.close)
 
     def run(self, text: str) -> Results:
-        """Run commands. Where one fails, those before it have taken effect, and the error's `results` has their output."""
+        """Run commands. If one fails, those before it stand, and the error's `results` has their output."""
         return self._collect(self._interpreter.run, "<string>", text)
 
     def run_file(self, path: str | PathLike[str]) -> Results:

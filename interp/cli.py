@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
+
+import sycrun_scripts
 
 from interp.errors import SycError, did_you_mean
 
@@ -39,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(Path(str(files("sycrun_scripts"))).glob("*.syc"))}
+    return {path.stem: path for path in sorted(Path(sycrun_scripts.__file__).parent.glob("*.syc"))}
 
 
 def _list_examples() -> None:
@@ -55,6 +57,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     # Being told to stop unwinds like Ctrl-C, so that no unfinished file stays behind.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Loading the libraries makes objects by the hundred thousand and no garbage, so looking for any can wait.
+    gc.set_threshold(200_000)
     try:
         status = _run(argv)
         sys.stdout.flush()
@@ -66,6 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _PIPE_CLOSED
         print(f"error: the output cannot be written: {failure.strerror}.", file=sys.stderr)
         return 1
+    gc.freeze()  # Nor need it be looked for on the way out.
     return status
 
 

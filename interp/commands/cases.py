@@ -80,7 +80,7 @@ def _weighting_variable(session: Session, call: Call) -> str:
 @command(
     "FREQUENCY",
     "[variable]",
-    count=(0, 1),
+    arity=(0, 1),
     subject="variables",
     foresee=needs_variables,
     example="INPUT x n\nRUN\n1 30\n2 10\n~\nFREQUENCY n\nSTATISTICS",
@@ -94,7 +94,7 @@ def frequency(session: Session, call: Call) -> None:
 @command(
     "WEIGHT",
     "[variable]",
-    count=(0, 1),
+    arity=(0, 1),
     subject="variables",
     foresee=needs_variables,
     example="USE usdata\nWEIGHT beer\nSTATISTICS",

@@ -81,7 +81,8 @@ def heading_of(group: Group) -> Iterator[Heading]:
 def cases_sentence(data: Dataset, given: Cases, found: Association, pairwise: bool) -> str:
     """The cases used and dropped, and each setting that picked or weighted them."""
     used, dropped = found.used.total, given.total - found.used.total
-    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({'pairwise' if pairwise else 'listwise'})."
+    deletion = "pairwise" if pairwise else "listwise"
+    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({deletion})."
     if found.fewest < used:
         sentence += f" The fewest for a pair is {found.fewest:,.0f}, which is taken as N."
     return " ".join([sentence, *data.settings()])

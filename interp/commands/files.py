@@ -102,7 +102,7 @@ def described(table: Matrix) -> str:
     "USE|IMPORT",
     "file",
     shape="files",
-    count=(1, 1),
+    arity=(1, 1),
     options=_READING,
     subject="data",
     foresee=_foresee_use,
@@ -167,7 +167,7 @@ SAVERS = [
         names,
         "file",
         shape="files",
-        count=(1, 1),
+        arity=(1, 1),
         options=_SAVING,
         subject="data",
         validate=_validate_saving,
@@ -178,7 +178,7 @@ SAVERS = [
     for names, help in (
         (
             "SAVE",
-            "Name a file for the next command that makes results: ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN.\n\n"
+            "Name a file for the next results: those of ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN.\n\n"
             "The suffix picks the format; with none it is .syd. Results never replace the data that they came from.",
         ),
         ("WORK", "SAVE to a temporary file, which USE finds until the run ends."),
@@ -190,7 +190,7 @@ SAVERS = [
     "DSAVE|ESAVE|EXPORT",
     "file",
     shape="files",
-    count=(1, 1),
+    arity=(1, 1),
     options=_SAVING[-3:],
     subject="data",
     validate=_validate_saving,
@@ -206,7 +206,7 @@ def save_data(session: Session, call: Call) -> None:
     "EXTRACT",
     "file",
     shape="files",
-    count=(1, 1),
+    arity=(1, 1),
     options=(_TYPE,),
     subject="data",
     validate=_validate_saving,

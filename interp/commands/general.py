@@ -48,7 +48,7 @@ def print_length(session: Session, call: Call) -> None:
     session.state.detail = call.choice
 
 
-@command("FORMAT", "[[width,] decimals]", count=(0, 2), example="FORMAT 5")
+@command("FORMAT", "[[width,] decimals]", arity=(0, 2), example="FORMAT 5")
 def number_format(session: Session, call: Call) -> None:
     """Set the decimals that tables show, and their columns' least width. Alone, it goes back to 3 decimals."""
     values = [Scope(session).evaluate(node) for node in reversed(call.arguments)]
@@ -63,7 +63,7 @@ def echo(session: Session, call: Call) -> None:
     session.state.echo = call.choice == "ON"
 
 
-@command("NOTE", "'text'...", count=(1, 1000), example="NOTE 'Wave 1'")
+@command("NOTE", "'text'...", arity=(1, 1000), example="NOTE 'Wave 1'")
 def note(session: Session, call: Call) -> Iterator[Result]:
     """Put a line of text among the results, one for each quoted text."""
     for node in call.arguments:
@@ -73,7 +73,7 @@ def note(session: Session, call: Call) -> Iterator[Result]:
 
 
 @command(
-    "OUTPUT", "file | *", shape="files", count=(0, 1), subject="files", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
+    "OUTPUT", "file | *", shape="files", arity=(0, 1), subject="files", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
 )
 def output(session: Session, call: Call) -> None:
     """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
@@ -92,7 +92,7 @@ def output(session: Session, call: Call) -> None:
     "GSAVE",
     "file [/ SCREE|LOADINGS]",
     shape="files",
-    count=(1, 1),
+    arity=(1, 1),
     free_tail=True,
     subject="files",
     example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
@@ -127,7 +127,7 @@ def _foresee_submit(outline: Outline, call: Call) -> None:
     "SUBMIT",
     "file",
     shape="files",
-    count=(1, 1),
+    arity=(1, 1),
     subject="files",
     foresee=_foresee_submit,
     example="OUTPUT steps.txt\nNOTE 'MAT a=[1 2]'\nOUTPUT *\nSUBMIT steps.txt\nSHOW a",
@@ -169,7 +169,7 @@ def token(session: Session, call: Call) -> None:
     session.tokens.update({name: value for name, value in settings.items() if value is not None})
 
 
-@command("RSEED", "n", count=(1, 1), example="RSEED 42")
+@command("RSEED", "n", arity=(1, 1), example="RSEED 42")
 def seed(session: Session, call: Call) -> None:
     """Seed everything random. Without it the seed is fixed, so every run repeats."""
     session.state.seed = int(Scope(session).evaluate(call.arguments[0]).number(whole(0, 1e15)))
@@ -178,7 +178,7 @@ def seed(session: Session, call: Call) -> None:
 
 @command("NEW", example="NEW", foresee=lambda outline, call: setattr(outline, "variables", None))
 def new(session: Session, call: Call) -> None:
-    """Forget the data, the matrices and the model. The module, tokens, seed, output settings and a waiting SAVE stay."""
+    """Forget the data, the matrices and the model. The module, the settings and a waiting SAVE stay."""
     state = session.state
     state.data, state.model, state.plots, state.typed_names, state.typed_kind = None, (), (), (), "RECTANGULAR"
     for name in session.workspace.names():
@@ -191,7 +191,7 @@ def quit_run(session: Session, call: Call) -> None:
     raise Quit
 
 
-@command("CSAVE", "file", shape="files", count=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
+@command("CSAVE", "file", shape="files", arity=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
 def save_commands(session: Session, call: Call) -> None:
     """Write the commands that have succeeded so far as a command file."""
     path = session.storage.destination(text_of(call.arguments[0]), ".syc")

@@ -100,7 +100,7 @@ def _needs_matrices(outline: Outline, call: Call) -> None:
 @command(
     "SHOW",
     "matrices",
-    count=_ANY,
+    arity=_ANY,
     subject="matrices",
     foresee=_needs_matrices,
     options=[Option("ALL", "At the prompt, show all of a large matrix.")],
@@ -162,9 +162,7 @@ def _rename(session: Session, call: Call) -> None:
         matrix = matrix.take_columns(np.array(others, np.intp))
     count, noun = (matrix.height, "row") if of_rows else (matrix.width, "column")
     if names and len(names) != count:
-        raise SycError(
-            f"{name} has {counted(count, noun)}, and there {'is' if len(names) == 1 else 'are'} {counted(len(names), 'name')}."
-        )
+        raise SycError(f"{name} has {counted(count, noun)}, and the list has {counted(len(names), 'name')}.")
     if not of_rows:
         texts = matrix.text_places
         names = Names(
@@ -180,7 +178,7 @@ NAMING = [
     command(
         f"{prefix}NAME",
         "m=names",
-        count=(2, float("inf")),
+        arity=(2, float("inf")),
         subject="matrices",
         validate=_validate_naming,
         help=help,
@@ -213,7 +211,7 @@ def _foresee_call(outline: Outline, call: Call) -> None:
     "CALL",
     "procedure(results..., m)",
     shape="formula",
-    count=(1, 1),
+    arity=(1, 1),
     subject="matrices",
     validate=_procedure_call,
     foresee=_foresee_call,

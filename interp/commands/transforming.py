@@ -169,7 +169,7 @@ def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
 @command(
     "RECODE|CODE",
     "variables / old=new ...",
-    count=_ANY,
+    arity=_ANY,
     free_tail=True,
     subject="variables",
     validate=_rules,
@@ -248,7 +248,7 @@ def _descending(call: Call) -> list[bool]:
 @command(
     "SORT",
     "variables [/ A|D ...]",
-    count=_ANY,
+    arity=_ANY,
     free_tail=True,
     subject="variables",
     validate=_descending,
@@ -256,7 +256,7 @@ def _descending(call: Call) -> list[bool]:
     example="USE usdata\nSORT wine / D\nLIST / N=3",
 )
 def sort(session: Session, call: Call) -> None:
-    """Sort the cases, each variable ascending (A) or descending (D). One letter serves for all. Missing is the least."""
+    """Sort the cases, each variable ascending (A) or descending (D). One letter serves for all. Missing is least."""
     data, chosen, descending = cases_in_use(session, call), places(session, call.arguments), _descending(call)
     if len(descending) not in (0, 1, len(chosen)):
         raise SycError(f"There are {len(descending)} directions for {counted(len(chosen), 'variable')}.")
@@ -272,7 +272,7 @@ def sort(session: Session, call: Call) -> None:
 @command(
     "DROP",
     "variables",
-    count=_ANY,
+    arity=_ANY,
     subject="variables",
     foresee=needs_variables,
     example="USE usdata\nDROP beer\nNAMES",
@@ -290,7 +290,7 @@ def drop(session: Session, call: Call) -> None:
 @command(
     "REPEAT",
     "n",
-    count=(1, 1),
+    arity=(1, 1),
     foresee=lambda outline, call: setattr(outline, "variables", Names()),
     example="REPEAT 100\nLET x=ZRN\nSTATISTICS",
 )

@@ -25,7 +25,7 @@ def data_type(session: Session, call: Call) -> None:
 @command(
     "INPUT",
     "names",
-    count=(1, float("inf")),
+    arity=(1, float("inf")),
     foresee=same_as_running,
     example="INPUT name$ age\nRUN\n'Ann Lee' 31\nBo .\n~\nLIST",
 )

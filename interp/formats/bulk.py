@@ -1,166 +1,213 @@
-"""Reads a large text file with polars. Its first rows settle the layout, just as they do for a small one."""
+"""Reads a large text file in blocks of lines.
+
+Its first rows settle the layout, as for a small file. polars then takes each block that is plainly regular, and the
+rules for small files take the rest, so the size of a file never changes how it is read.
+"""
 
 from __future__ import annotations
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from interp.errors import SycError
-from interp.formats.cells import MISSING_WORDS, RawColumn, decimal_marks, table_of_cells
+from interp.formats import layout
+from interp.formats.cells import MISSING_WORDS, Cell, RawColumn, decimal_marks, parse_column, table_of_cells
 from interp.formats.decoding import decode
 from interp.formats.dialects import BLANKS, rows_of, separator_of, without_declaration
-from interp.formats.layout import SAMPLE_ROWS, Layout, Row, find_layout, note_skipped, ragged, refuse_summary
-from interp.formats.tables import Reading, empty_cases
+from interp.formats.layout import SAMPLE_ROWS, Row
+from interp.formats.tables import Reading
 from interp.limits import require_memory
-from interp.model.matrix import Column, Matrix, text_column
+from interp.model.matrix import Floats, Matrix, is_text
+from interp.stats.arrays import in_parallel
 
-_HEAD = 1 << 18
-_SILENT = Reading(note=lambda text: None)
+_BLOCK = 1 << 22
+_TAIL = 1 << 15
+_HEAD_LINES = 3 * SAMPLE_ROWS
+
+Piece = Floats | list[Cell]
+
+
+class _Block(NamedTuple):
+    text: bytes
+    """In UTF-8."""
+    pieces: list[Piece] | None
+    """Its part of each column, where polars could be trusted with it."""
+
+    @property
+    def lines(self) -> int:
+        return len(self.pieces[0]) if self.pieces and b'"' not in self.text else self.text.count(b"\n")
 
 
 def read_in_bulk(path: Path, reading: Reading) -> Matrix | None:
-    """The table, or None where the file is too irregular for polars to be trusted with it."""
+    """The table, or None where even its first rows are irregular."""
     require_memory(path.stat().st_size / 8, "Reading it")
     with path.open("rb") as file:
-        head = file.read(_HEAD) + b"".join(islice(file, 5))
-    if reading.footer:
-        return None
-    if b"\n" in head and b"\0" not in head and (table := _attempt(path, decode(head), reading)):
-        return table
-    text, declared = without_declaration(decode(path.read_bytes()))
-    separator = reading.separator or declared or separator_of(text)
-    if separator == BLANKS and '"' not in text:
-        text, separator = "\n".join("\t".join(line.split()) for line in io.StringIO(text, newline="")), "\t"
-    elif "\n" not in text[:_HEAD]:
-        text = text.replace("\r", "\n")
-    head_text = text[: text.find("\n", _HEAD * 4) + 1] or text
-    return _attempt(text.encode(), head_text, reading._replace(separator=separator), as_strings=True)
+        start = file.peek(1 << 16)
+        if b"\0" not in start and not re.search(rb"\r[^\n]", start):
+            return _read(file, reading)
+        return _read(io.BytesIO(io.StringIO(decode(file.read()), newline=None).read().encode()), reading)
 
 
-def _attempt(source: Path | bytes, head: str, reading: Reading, as_strings: bool = False) -> Matrix | None:
-    head, declared = without_declaration(head)
+def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    lines = list(islice(file, _HEAD_LINES))
+    head, declared = without_declaration(decode(b"".join(lines)))
     separator = reading.separator or declared or separator_of(head)
-    notes: list[str] = []
-    tentative = reading._replace(note=notes.append)
     try:
         rows = list(islice((row for row in rows_of(head, separator) if row.filled), SAMPLE_ROWS))
-        layout = find_layout(rows, tentative) if rows else None
-        body = rows[layout.first :] if layout else []
-        if not layout or not body or separator == BLANKS or any(len(row.cells) != len(layout.headings) for row in body):
-            return None
-        raw = _columns(source, layout, body, separator, tentative, as_strings)
-    except (pl.exceptions.PolarsError, SycError):
+    except SycError:
         return None
-    if raw is None or (raw := _checked(source, raw, body[0].line, separator, tentative)) is None:
+    is_triangle = len({len(row.cells) for row in rows}) > 10
+    if len(rows) < 10 or is_triangle or (reading.header or 0) > rows[-2].line or (reading.footer or 0) > SAMPLE_ROWS:
         return None
-    table = table_of_cells(raw, tentative, separator, layout.headed)
-    for note in notes:
-        reading.note(note)
-    return table
+    found = layout.find_layout(rows, reading)
+    body = rows[min(found.first, len(rows) - 1) :]
+    file.seek(sum(map(len, lines[: body[0].line - 1])))
+    columns = _Columns(found, body, separator, reading, expected=size * len(lines) // sum(map(len, lines)))
+    line, blank_rows = body[0].line, 0
+    for block in in_parallel(columns.parsed, _blocks(file, size)):
+        if block.pieces is None:
+            blank_rows += columns.add_rows(block.text.decode(), line)
+        else:
+            columns.add(block.pieces)
+        line += block.lines
+    blank_rows += columns.add_rows(decode(file.read()).removesuffix("\x1a"), line, is_last=True)
+    layout.note_skipped(blank_rows, reading)
+    return table_of_cells(columns.raw(), reading, separator, found.headed)
 
 
-def _columns(
-    source: Path | bytes, layout: Layout, body: list[Row], separator: str, reading: Reading, as_strings: bool
-) -> list[RawColumn] | None:
-    """Columns that start as plain numbers are read as numbers. The others go through the usual rules for cells."""
-    sample = [RawColumn(heading, [row.cells[j] for row in body]) for j, heading in enumerate(layout.headings)]
-    marks = decimal_marks(sample, reading._replace(note=_SILENT.note), separator)
-    comma = separator != "," and any(mark == "," for mark in marks)
-    numeric = [
-        (column.heading != "" or not layout.headed)
-        and "$" not in column.heading
-        and (
-            (comma and set(column.marks) - {"?"} == {","}) or (column.plain is not None and not (comma and column.marks))
+def _blocks(file: BinaryIO, size: int) -> Iterator[bytes]:
+    """Runs of whole rows. The last rows are left, since remarks and totals stand there."""
+    while (room := size - file.tell() - max(_TAIL, size // 500)) > 0:
+        start = file.tell()
+        file.seek(start + min(_BLOCK, room))
+        length = file.tell() + len(file.readline()) - start
+        file.seek(start)
+        parts = [file.read(length)]
+        quotes = parts[0].count(b'"') if b'"' in parts[0] else 0
+        while quotes % 2 and len(parts) < 10_000 and (line := file.readline()):
+            parts.append(line)
+            quotes += line.count(b'"')
+        yield b"".join(parts)
+
+
+class _Columns:
+    """The columns so far. Each is an array of numbers until some other cell comes, and then a list of cells."""
+
+    def __init__(self, found: layout.Layout, body: list[Row], separator: str, reading: Reading, expected: int) -> None:
+        self.layout, self.separator, self.reading = found, separator, reading
+        sample = [RawColumn(*pair) for pair in zip(found.headings, layout.columns_of(body, found), strict=True)]
+        self.marks = decimal_marks(sample, reading._replace(note=lambda text: None), separator)
+        self.comma = "," in self.marks
+        numeric = [self._starts_numeric(place, column) for place, column in enumerate(sample)]
+        room = iter(np.empty((sum(numeric), expected + expected // 8)))
+        self.columns: list[Piece] = [next(room) if flag else [] for flag in numeric]
+        self.height = 0
+
+    def _starts_numeric(self, place: int, column: RawColumn) -> bool:
+        if "$" in column.heading or (self.layout.headed and not column.heading) or not column.distinct:
+            return False
+        if self.comma and self.marks[place] == "." and column.marks:
+            return False
+        return self._numbers(column) is not None
+
+    def _numbers(self, column: RawColumn) -> Floats | None:
+        if not self.comma:
+            return column.plain
+        numbers = parse_column(column, ",").column
+        return None if is_text(numbers) else numbers
+
+    def parsed(self, text: bytes) -> _Block:
+        text = text if text.isascii() else decode(text).encode()
+        if self.separator != BLANKS:
+            return _Block(text, self._pieces(text, self.separator))
+        tabbed = b"\n".join([b"\t".join(line.split()) for line in text.splitlines()]) + b"\n"
+        return _Block(text, None if b'"' in text else self._pieces(tabbed, "\t"))
+
+    def _pieces(self, text: bytes, separator: str) -> list[Piece] | None:
+        numeric = [isinstance(column, np.ndarray) for column in self.columns]
+        try:
+            frame = pl.read_csv(
+                text,
+                has_header=False,
+                separator=separator,
+                schema={f"c{place}": pl.Float64 if flag else pl.String for place, flag in enumerate(numeric)},
+                null_values=list(MISSING_WORDS[1:]),
+                decimal_comma=self.comma,
+                quote_char='"' if b'"' in text else None,
+            )
+        except pl.exceptions.PolarsError:
+            return None
+        numbers, strings = (
+            frame.select(pl.col(pl.Float64)).to_numpy(),
+            frame.select(pl.col(pl.String).str.strip_chars()),
         )
-        and (comma or mark == ".")
-        for column, mark in zip(sample, marks, strict=True)
-    ]
-    frame = pl.read_csv(
-        source,
-        has_header=False,
-        separator=separator,
-        skip_lines=body[0].line - 1,
-        schema={f"c{j}": pl.Float64 if plain and not as_strings else pl.String for j, plain in enumerate(numeric)},
-        null_values=list(MISSING_WORDS),
-        decimal_comma=comma,
-        glob=False,
-    )
-    waiting = frame.get_columns()[::-1]
-    del frame
-    raw = []
-    for heading, plain in zip(layout.headings, numeric, strict=True):
-        series = waiting.pop()
-        numbers = _numbers(series, comma) if plain else None
-        if numbers is None and series.dtype != pl.String:
+        if numbers.size and max(np.fmax.reduce(numbers, None), -np.fmin.reduce(numbers, None)) >= 2**53:
             return None
-        raw.append(RawColumn(heading, series.str.strip_chars().fill_null("").to_list() if numbers is None else numbers))
-    return raw
-
-
-def _numbers(series: pl.Series, comma: bool) -> Column | None:
-    if series.dtype == pl.String:
-        text = series.str.strip_chars().replace(MISSING_WORDS, None)
-        if comma and text.str.contains(".", literal=True).any():
+        # With decimal commas, polars would still take the point of 1.234 for a decimal one.
+        if self.comma and text.count(b".") != sum(
+            series.str.count_matches(".", literal=True).sum() for series in strings
+        ):
             return None
-        series = (text.str.replace(",", ".", literal=True) if comma else text).cast(pl.Float64, strict=False)
-        if series.null_count() > text.null_count():
+        ends_in_gap = frame[:, -1].null_count() or (not numeric[-1] and (strings[:, -1] == "").any())
+        if (ends_in_gap or b'"' in text) and not _is_regular(text, separator, *frame.shape):
             return None
-    numbers = series.to_numpy()
-    return None if max(np.fmax.reduce(numbers), -np.fmin.reduce(numbers)) >= 2**53 else numbers
+        sources = {True: iter(numbers.T), False: (series.fill_null("").to_list() for series in strings)}
+        return [next(sources[flag]) for flag in numeric]
+
+    def add(self, pieces: list[Piece]) -> None:
+        start, end = self.height, self.height + len(pieces[0])
+        for place, (column, piece) in enumerate(zip(self.columns, pieces, strict=True)):
+            if isinstance(column, np.ndarray):
+                numbers = piece if isinstance(piece, np.ndarray) else self._numbers(RawColumn("", piece))
+                if numbers is not None:
+                    if end > len(column):
+                        require_memory(end, "Reading it")
+                        column = self.columns[place] = np.concatenate([column[:start], np.empty(end)])
+                    column[start:end] = numbers
+                    continue
+                column = self.columns[place] = _cells(column[:start])
+            column += _cells(piece)
+        self.height = end
+
+    def add_rows(self, text: str, first_line: int, is_last: bool = False) -> int:
+        """Add a block by the rules for small files. Gives the number of blank rows passed over."""
+        rows = list(rows_of(text, self.separator, first_line))
+        body = [row for row in rows if row.filled]
+        if is_last and body:
+            body = layout.without_footer(body, self.reading)
+            rows = [row for row in rows if row.line <= body[-1].line]
+        self.add([list(cells) for cells in layout.columns_of(body, self.layout)])
+        return len(rows) - len(body) if body or not is_last else 0
+
+    def raw(self) -> list[RawColumn]:
+        return [
+            RawColumn(heading, column[: self.height])
+            for heading, column in zip(self.layout.headings, self.columns, strict=True)
+        ]
 
 
-def _checked(
-    source: Path | bytes, raw: list[RawColumn], first_line: int, separator: str, reading: Reading
-) -> list[RawColumn] | None:
-    """The columns without blank rows. polars fills up a short row in silence, so any gap at a row's end is looked into."""
-    columns = [cells if isinstance(cells := column.cells, np.ndarray) else text_column(cells) for column in raw]  # type: ignore[arg-type]
-    height, width = len(columns[0]), len(columns)
-    last_rows = [Row(first_line + i, [column[i] for column in columns]) for i in range(max(height - 9, 0), height)]
-    if len(empty_cases(columns[-1:])) and not (
-        len(empty_cases(columns)) == 0 and _is_full(source, first_line, separator, height * (width - 1))
-    ):
-        blank = []
-        for row in _rows(source, first_line, separator):
-            if row.filled and len(row.cells) < width:
-                if row.filled == 1:
-                    return None
-                raise ragged(row.line, len(row.cells), width)
-            blank.append(not row.filled)
-        if len(blank) != height:
-            return None
-        kept = np.flatnonzero(np.logical_not(blank))
-        note_skipped(int(kept[-1]) + 1 - len(kept), reading)
-        columns = [column[kept] for column in columns]
-        last_rows = (
-            [Row(first_line + int(i), [column[j - 9] for column in columns]) for j, i in enumerate(kept[-9:])]
-            if len(kept) >= 9
-            else []
-        )
-    if last_rows and last_rows[-1].filled:
-        refuse_summary(last_rows[-1], last_rows[:-1], reading)
-    return [
-        RawColumn(old.heading, new.tolist() if new.dtype == object else new)
-        for old, new in zip(raw, columns, strict=True)
-    ]
+def _is_regular(text: bytes, separator: str, height: int, width: int) -> bool:
+    """Whether quotes are around whole values, and no row is short or blank: polars fills those up in silence."""
+    codes = np.frombuffer(b"\n" + text, np.uint8)
+    is_separator = codes == ord(separator)
+    if b'"' in text:
+        is_quote = codes == ord('"')
+        openings = np.flatnonzero(is_quote)[::2]
+        if not np.isin(codes[openings - 1], list(f'{separator}\n"'.encode())).all():
+            return False
+        is_separator &= ~np.logical_xor.accumulate(is_quote)
+    blank_row = re.compile(rf'\n[{re.escape(separator)} \t\r"]*\n'.encode())
+    return np.count_nonzero(is_separator) == height * (width - 1) and not blank_row.search(codes.data)
 
 
-def _is_full(source: Path | bytes, first_line: int, separator: str, expected: int) -> bool:
-    """Whether the file has as many separators as full rows would, and no quotes that could hide any."""
-    with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
-        for _ in range(first_line - 1):
-            file.readline()
-        while block := file.read(1 << 20):
-            if b'"' in block:
-                return False
-            expected -= np.count_nonzero(np.frombuffer(block, np.uint8) == ord(separator))
-    return expected == 0
-
-
-def _rows(source: Path | bytes, first_line: int, separator: str) -> Iterator[Row]:
-    data = source.read_bytes() if isinstance(source, Path) else source
-    return (row for row in rows_of(data.decode("latin-1"), separator) if row.line >= first_line)
+def _cells(piece: Piece) -> list[Cell]:
+    return piece if isinstance(piece, list) else [value if value == value else "" for value in piece.tolist()]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -31,6 +32,8 @@ def value_of(cell: Cell, mark: str) -> float:
     """The number in a cell, given the decimal mark, or NaN."""
     if not isinstance(cell, str):
         return cell
+    if mark == "." and cell.isascii() and (plain := number_in(cell)) == plain:
+        return plain
     text = cell if cell.isascii() else cell.translate(_TYPOGRAPHY)
     if not _NUMBER_WITH[mark].fullmatch(text):
         return np.nan
@@ -38,7 +41,7 @@ def value_of(cell: Cell, mark: str) -> float:
 
 
 def is_number(cell: Cell) -> bool:
-    return any(value_of(cell, mark) == value_of(cell, mark) for mark in ".,")
+    return not (math.isnan(value_of(cell, ".")) and math.isnan(value_of(cell, ",")))
 
 
 def as_text(cell: Cell) -> str:
@@ -64,7 +67,7 @@ class RawColumn:
         except ValueError:
             return None
         # Python reads 1_000 and inf, and whole numbers this large may be codes whose last digits would be lost.
-        odd = (np.abs(numbers) >= 2**53).any() or "_" in "".join(c for c in self.cells if isinstance(c, str))
+        odd = (np.abs(numbers) >= 2**53).any() or "_" in "".join(map(str, self.cells))
         return None if odd else numbers
 
     @cached_property
@@ -93,7 +96,9 @@ class Parsed(NamedTuple):
 
 
 def parse_columns(raw: Sequence[RawColumn], reading: Reading, separator: str = "") -> list[Parsed]:
-    return [_parse(column, mark) for column, mark in zip(raw, decimal_marks(raw, reading, separator), strict=True)]
+    return [
+        parse_column(column, mark) for column, mark in zip(raw, decimal_marks(raw, reading, separator), strict=True)
+    ]
 
 
 def decimal_marks(raw: Sequence[RawColumn], reading: Reading, separator: str) -> list[str]:
@@ -126,7 +131,7 @@ def _all_have_three_decimals(column: RawColumn) -> bool:
     return all(isinstance(cell, str) and cell[-4:-3] in (".", ",") for cell in column.distinct)
 
 
-def _parse(raw: RawColumn, mark: str) -> Parsed:
+def parse_column(raw: RawColumn, mark: str) -> Parsed:
     if raw.plain is not None and (mark == "." or not raw.marks):
         return Parsed(raw.plain)
     if "$" in raw.heading:

@@ -28,17 +28,17 @@ def without_declaration(text: str) -> tuple[str, str | None]:
     return (text[declared.end() :], declared[1]) if declared else (text, None)
 
 
-def rows_of(text: str, separator: str) -> Iterator[Row]:
+def rows_of(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
     if separator == BLANKS:
-        for number, line in enumerate(lines, 1):
+        for number, line in enumerate(lines, first_line):
             quoted = (inner.replace('""', '"') or bare for inner, bare in _BETWEEN_BLANKS.findall(line))
             yield Row(number, list(quoted) if '"' in line else list(line.split()))
         return
     csv.field_size_limit(1 << 30)
     # One more line tells a quote that is still open at the end, which the reader would pass in silence.
     reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
-    line_number = 1
+    line_number = first_line
     for cells in reader:
         if cells == ["\0"]:
             return
@@ -46,7 +46,7 @@ def rows_of(text: str, separator: str) -> Iterator[Row]:
             raise SycError(f"a quote on line {line_number} is never closed.")
         stripped: list[Cell] = [cell.strip() for cell in cells]
         yield Row(line_number, stripped)
-        line_number = reader.line_num + 1
+        line_number = first_line + reader.line_num
 
 
 def _then_end_mark(lines: io.StringIO) -> Iterator[str]:

@@ -30,51 +30,42 @@ class Layout(NamedTuple):
     first: int
     """The place, among the rows that are not blank, of the first case."""
     headed: bool
+    needed: int
+    """How many cells a row must have. Empty columns at the right may be left off."""
 
 
 def table_in(rows: Sequence[Row], reading: Reading, separator: str = "") -> Matrix:
     filled = [row for row in rows if row.filled]
     if not filled:
         raise SycError("it holds no data.")
-    filled = _without_footnotes(filled, reading)
+    filled = without_footer(filled, reading)
     if reading.header is None and (triangle := triangle_in([row.cells for row in filled], reading)):
         return triangle
     layout = find_layout(filled, reading)
-    body, width = filled[layout.first :], len(layout.headings)
-    needed = max(place + 1 for row in filled[layout.first - layout.headed :][:SAMPLE_ROWS] for place in _used(row))
-    for row in body:
-        if len(row.cells) != width and (len(row.cells) < needed or any(cell != "" for cell in row.cells[width:])):
-            raise ragged(row.line, len(row.cells), width)
+    body = filled[layout.first :]
+    raw = [RawColumn(*pair) for pair in zip(layout.headings, columns_of(body, layout), strict=True)]
     if body:
         note_skipped(sum(not row.filled and body[0].line < row.line < body[-1].line for row in rows), reading)
-        refuse_summary(body[-1], body[:-1], reading)
-    columns = zip(*(row.cells[:width] + [""] * (width - len(row.cells)) for row in body), strict=True) if body else None
-    raw = [RawColumn(heading, cells) for heading, cells in zip(layout.headings, columns or [()] * width, strict=True)]
     return table_of_cells(raw, reading, separator, layout.headed)
 
 
-def ragged(line: int, found: int, width: int) -> SycError:
-    return SycError(
-        f"line {line} has {counted(found, 'value')}, and the table has {counted(width, 'column')}.",
-        hint="Mend that line. If the table was misjudged, / SEPARATOR= and / HEADER= settle it.",
-    )
+def columns_of(rows: Sequence[Row], layout: Layout) -> list[tuple[Cell, ...]]:
+    width, even = len(layout.headings), []
+    for line, cells in rows:
+        if len(cells) != width:
+            if len(cells) < layout.needed or any(cell != "" for cell in cells[width:]):
+                raise SycError(
+                    f"line {line} has {counted(len(cells), 'value')}, and the table has {counted(width, 'column')}.",
+                    hint="Mend that line. If the table was misjudged, / SEPARATOR=, HEADER= and FOOTER= settle it.",
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        even.append(cells)
+    return list(zip(*even, strict=True)) or [()] * width
 
 
 def note_skipped(count: int, reading: Reading) -> None:
     if count:
         reading.note(f"Passed over {counted(count, 'blank row')} among the cases.")
-
-
-def refuse_summary(last: Row, others: Sequence[Row], reading: Reading) -> None:
-    """A row of totals under a table would pass for a case."""
-    label = next(cell for cell in last.cells if cell != "")
-    if reading.footer is None and len(others) > 2 and isinstance(label, str) and _SUMMARY.fullmatch(label):
-        place = last.cells.index(label)
-        if not any(_SUMMARY.fullmatch(str(row.cells[place])) for row in others[-SAMPLE_ROWS:]):
-            raise SycError(
-                f"its last row, line {last.line}, is headed '{label}' and may not be a case.",
-                hint="Add / FOOTER=1 to leave it out, or / FOOTER=0 to keep it.",
-            )
 
 
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
@@ -89,7 +80,7 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     numeric = [place for place in used if _mostly_numbers([row.cells[place:][:1] for row in sample[1:] or sample])]
     first_case = next((place for place, row in enumerate(sample) if _is_case(row, numeric, len(used))), len(sample))
     if reading.header == 0:
-        return Layout([""] * max(len(row.cells) for row in sample), 0, headed=False)
+        return _unheaded(sample, 0)
 
     def fullness(place: int) -> int:
         row = sample[place]
@@ -100,7 +91,7 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     if best is None or 2 * fullness(best) <= len(used):
         if first_case == len(sample) or not _has_counting_headings(sample[first_case:], used[0]):
             reading.note("There are no headings, so the columns are numbered. / HEADER=1 takes line 1 as headings.")
-            return Layout([""] * max(len(row.cells) for row in sample), first_case % len(sample), headed=False)
+            return _unheaded(sample, first_case % len(sample))
         best = first_case
     elif len(used) == 1 and numeric:
         best = max(
@@ -122,7 +113,12 @@ def _headed(rows: Sequence[Row], place: int) -> Layout:
     one_short = body and all(len(row.cells) == len(headings) + 1 for row in body)
     if one_short and any(row.cells[-1] != "" for row in body) and len({row.cells[0] for row in body}) == len(body):
         headings.insert(0, "")  # R's write.table gives the row names no heading at all.
-    return Layout(headings, place + 1, headed=True)
+    return Layout(headings, place + 1, True, max(_used(row)[-1] + 1 for row in [rows[place], *body]))
+
+
+def _unheaded(sample: Sequence[Row], first: int) -> Layout:
+    needed = max(_used(row)[-1] + 1 for row in sample[first:])
+    return Layout([""] * needed, first, False, needed)
 
 
 def _used(row: Row) -> list[int]:
@@ -153,21 +149,43 @@ def _has_counting_headings(rows: Sequence[Row], corner: int) -> bool:
     return first[corner] == "" or (len(numbers) > 1 and (fractions or numbers[0] > 1800))
 
 
-def _without_footnotes(rows: list[Row], reading: Reading) -> list[Row]:
+def without_footer(rows: list[Row], reading: Reading) -> list[Row]:
     """The rows without those that FOOTER= names, or without lone remarks that a blank row parts from the table."""
     if reading.footer is not None:
         if reading.footer >= len(rows):
             raise SycError(f"FOOTER={reading.footer} leaves nothing.")
         return rows[: len(rows) - reading.footer]
     end = len(rows)
-    while end > 1 and rows[end - 1].filled == 1 and is_remark(next(cell for cell in rows[end - 1].cells if cell != "")):
+    while (
+        end > 1 and rows[end - 1].filled == 1 and _is_remark(next(cell for cell in rows[end - 1].cells if cell != ""))
+    ):
         end -= 1
     for start in range(end, len(rows)):
         if end > 1 and rows[end - 1].filled > 1 and rows[start].line > rows[start - 1].line + 1:
             reading.note(f"The remarks from line {rows[start].line} on were passed over.")
-            return rows[:start]
+            rows = rows[:start]
+            break
+    _refuse_summary(rows[-1], rows[-SAMPLE_ROWS:-1])
     return rows
 
 
-def is_remark(cell: Cell) -> bool:
+def _refuse_summary(last: Row, others: Sequence[Row]) -> None:
+    """A row of totals under a table would pass for a case."""
+    place = _used(last)[0]
+    label = str(last.cells[place])
+    above = (str(row.cells[place]) for row in others if place < len(row.cells))
+    # Under an empty corner the first column is row names, such as those of saved statistics.
+    if (
+        len(others) > 2
+        and _SUMMARY.fullmatch(label)
+        and others[0].cells[0] != ""
+        and not any(map(_SUMMARY.fullmatch, above))
+    ):
+        raise SycError(
+            f"its last row, line {last.line}, is headed '{label}' and may not be a case.",
+            hint="Add / FOOTER=1 to leave it out, or / FOOTER=0 to keep it.",
+        )
+
+
+def _is_remark(cell: Cell) -> bool:
     return isinstance(cell, str) and " " in cell and not is_number(cell)

@@ -133,7 +133,7 @@ def _mac_header(file: BinaryIO) -> _Header:
 
 
 def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, int, bool]:
-    """The numbers, a row for each variable; the strings, a row for each case; their checksum; and if the end was marked."""
+    """The numbers (a row a variable), the strings (a row a case), their checksum, and whether the end was marked."""
     length, split = header.record_length, header.number_bytes
     most = room // length if header.kind == 1 else max(room // length, min(len(header.names), room // 6))
     require_memory(most * length / 4 / header.precision, "Reading it")
@@ -145,7 +145,7 @@ def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, 
         cases = slice(count, count := count + len(records))
         if count > most:
             raise damaged("its matrix has too many rows")
-        checksum = zlib.crc32(records, checksum)
+        checksum = zlib.crc32(records.data, checksum)
         block = np.ascontiguousarray(records[:, :split]).view(header.number_type).astype(float, copy=False)
         if block.size and not -1e35 < block.min() <= block.max() < np.inf:
             block = np.where(_reads_as_missing(block) | np.isinf(block), np.nan, block)
@@ -220,7 +220,7 @@ def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
             parts = [_number_bytes([column[cases] for column in numeric])] if numeric else []
             parts += [column[cases].view(np.uint8).reshape(-1, _FIELD) for column, _ in encoded.values()]
             records = np.concatenate(parts, axis=1) if texts else parts[0]
-            checksum = zlib.crc32(records, checksum)
+            checksum = zlib.crc32(records.data, checksum)
             file.write(frame(records).data)
         file.write(bytes([END]))
         file.seek(stamp_at)

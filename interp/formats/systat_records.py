@@ -21,7 +21,7 @@ def damaged(how: str) -> SycError:
 
 def read_record(file: BinaryIO) -> bytes | None:
     """The next record, or None at the end of the file."""
-    blocks = []
+    blocks: list[bytes] = []
     while True:
         marker = file.read(1)
         if marker in (b"", bytes([END])) and not blocks:

@@ -12,7 +12,7 @@ from interp.runtime.operands import Operand, Site
 
 
 def _present(parts: Sequence[Column]) -> Floats:
-    return sum((~missing(part) for part in parts), start=np.zeros((1, 1)))
+    return sum((1.0 * ~missing(part) for part in parts), start=np.zeros((1, 1)))
 
 
 def _sum(parts: Sequence[Floats]) -> Floats:

@@ -42,7 +42,7 @@ def inverse(site: Site, m: Operand) -> Matrix:
 @function("GINV(m)", "GINV([1 2; 2 4])")
 def generalised_inverse(site: Site, m: Operand) -> Matrix:
     """The Moore-Penrose inverse."""
-    values = np.linalg.pinv(_decomposable(m, m.complete()), rtol=None)
+    values = np.linalg.pinv(_decomposable(m, m.complete()), rtol=max(m.matrix.shape) * np.finfo(float).eps)
     return Matrix(site.defined(values), m.matrix.column_names, m.matrix.row_names)
 
 
@@ -91,7 +91,7 @@ def rank(site: Site, m: Operand) -> Matrix:
 def cholesky(site: Site, m: Operand) -> Matrix:
     """The lower triangular L for which L*TRP(L) is m."""
     try:
-        return Matrix(np.linalg.cholesky(m.symmetric()).astype(float, copy=False), m.matrix.row_names)
+        return Matrix(np.linalg.cholesky(m.symmetric()), m.matrix.row_names)
     except np.linalg.LinAlgError:
         least = np.linalg.eigvalsh(m.symmetric())[0]
         label = Label(m.span, f"has the eigenvalue {least:.3g}")
@@ -114,7 +114,7 @@ def kronecker(site: Site, a: Operand, b: Operand) -> Matrix:
     """The Kronecker product."""
     left, right = a.complete(), b.complete()
     require_memory(left.size * right.size, "The Kronecker product")
-    return Matrix(site.defined(np.kron(left, right).astype(float, copy=False)))
+    return Matrix(site.defined(np.kron(left, right)))
 
 
 @function("FOLD(m)", "FOLD([1 .; .5 1])")
@@ -208,7 +208,7 @@ def singular_values(site: Site, m: Operand) -> tuple[Matrix, ...]:
 
 @function("QRD(q,r,m)", "QRD(q, r, [1 2; 3 4; 5 6])", results=2)
 def qr_decomposition(site: Site, m: Operand) -> tuple[Matrix, ...]:
-    """For CALL: m is q*r, where q has orthonormal columns and r is upper triangular with no negative on its diagonal."""
+    """For CALL: m is q*r, with orthonormal columns in q, and r upper triangular with no negative on its diagonal."""
     q, r = np.linalg.qr(_decomposable(m, m.complete()))
     signs = np.where(np.diag(r) < 0, -1.0, 1.0)
     return Matrix(site.defined(q * signs), m.matrix.row_names), Matrix(

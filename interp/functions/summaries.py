@@ -20,7 +20,8 @@ Summary = Callable[[Floats], Floats]
 
 
 def _count(x: Floats) -> Floats:
-    return (~np.isnan(x)).sum(axis=0, keepdims=True, dtype=float)
+    count: Floats = (~np.isnan(x)).sum(axis=0, keepdims=True, dtype=float)
+    return count
 
 
 def _sum(x: Floats) -> Floats:

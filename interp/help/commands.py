@@ -17,7 +17,7 @@ def show_help(session: Session, call: Call) -> Iterator[Result]:
     yield Text(page(session.catalog, call.text.replace("/", " ").split()), verbatim=True)
 
 
-@command("TUTORIAL", "[lesson]", shape="files", count=(0, 1), subject="lessons", example="TUTORIAL")
+@command("TUTORIAL", "[lesson]", shape="files", arity=(0, 1), subject="lessons", example="TUTORIAL")
 def tutorial(session: Session, call: Call) -> Iterator[Result]:
     """At the prompt, start or resume a lesson, by name, by number or from a .toml file. Alone, list the lessons."""
     from interp.help import lessons

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import tomllib
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import sycrun_scripts
 from platformdirs import user_state_path
 
 from interp.errors import SycError, did_you_mean
@@ -41,7 +41,7 @@ class Lesson(NamedTuple):
 
 
 def _shipped() -> list[Path]:
-    return sorted(Path(str(files("sycrun_scripts")), "lessons").glob("*.toml"))
+    return sorted(Path(sycrun_scripts.__file__).with_name("lessons").glob("*.toml"))
 
 
 def names() -> list[str]:
@@ -174,7 +174,9 @@ def _state_of(session: Session, name: str) -> Matrix | tuple[str, ...] | None:
         return session.state.data.table if session.state.data else None
     if name == "MODEL":
         return session.state.model or None
-    return session.workspace[name] if name in session.workspace else None
+    if name not in session.workspace:
+        return None
+    return session.workspace[name]
 
 
 def _difference(name: str, found: object, wanted: object) -> str:

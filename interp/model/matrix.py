@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from interp.errors import SycError
 from interp.model.names import Names
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Column = NDArray[Any]
 """Floats with NaN for missing, or Python strings with "" for missing."""
 Places = NDArray[np.intp] | slice

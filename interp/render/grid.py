@@ -51,12 +51,12 @@ def grid_of(table: Table, shorten: bool = False) -> Grid:
     )
     names, all_headings = matrix.row_names, matrix.column_labels
     labels = [printable(names[row]) if names and names[row] else str(row + 1) * table.numbered for row in rows.tolist()]
-    headings = [printable(all_headings[place]) for place in places]
+    headings = [printable(all_headings[place]) for place in places.tolist()]
     columns = [
         _cells(table, matrix.column(place)[rows], all_headings[place], place if table.triangle else 0)
-        for place in places
+        for place in places.tolist()
     ]
-    texts = [is_text(matrix.column(place)) for place in places]
+    texts = [is_text(matrix.column(place)) for place in places.tolist()]
     if cuts[0]:
         for cells in (labels, *columns):
             cells.insert(_SHOWN_AT_EACH_END[0], "...")

@@ -145,7 +145,7 @@ def _matching(panels: Mapping[str, Matrix]) -> Figure:
     names = [_short(name, 40) for name in panels["names"].column(0)]
     heights = [min(1.5 + 0.3 * congruences.height, 7), _height(first.height) + 0.4]
     figure = Figure(figsize=(8.5, sum(heights)), layout="constrained")
-    above, below = figure.subfigures(2, 1, height_ratios=heights)
+    above, below = figure.subfigures(2, 1, height_ratios=heights, squeeze=False)[:, 0]
     margin = max(0.0, (8 - congruences.width) / 9)
     axes = above.add_subplot(above.add_gridspec(1, 3, width_ratios=[margin / 2 + 1e-3, 1, margin + 1e-3])[1])
     _heat_map(axes, congruences, 1)

@@ -174,7 +174,7 @@ def _arguments(command: Command, statement: Statement, end: int) -> tuple[Node, 
     arguments = parse("words" if command.shape == "nothing" else command.shape, statement, statement.word.end, end)
     if arguments and isinstance(arguments[0], tree.Symbol):
         arguments = arguments[1:]
-    fewest, most = (0, 0) if nothing else command.count
+    fewest, most = (0, 0) if nothing else command.arity
     usage = f"It is written {command.usage}."
     if len(arguments) < fewest:
         raise SycError(f"{command.name} needs more than this.", statement.span, hint=usage)

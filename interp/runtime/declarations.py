@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from interp.errors import SycError, listing
 from interp.model.matrix import Matrix
 from interp.model.results import Result
-from interp.syntax.parser import Shape
+from interp.syntax.tree import Shape
 
 if TYPE_CHECKING:
     from interp.runtime.binding import Call
@@ -63,7 +63,7 @@ class Option(NamedTuple):
     group: str = ""
     """Options of one group contradict each other."""
     example: str = ""
-    """What follows the slash in its example, where its name and first choice will not do. With a line break, all of it."""
+    """Where its name and first choice will not do: what follows the slash, or a whole example of several lines."""
 
     @property
     def takes_value(self) -> bool:
@@ -90,7 +90,7 @@ class Command(NamedTuple):
     example: str
     run: Handler
     shape: Shape | Literal["nothing", "text"]
-    count: tuple[int, float]
+    arity: tuple[int, float]
     """The fewest and the most arguments."""
     options: tuple[Option, ...]
     free_tail: bool
@@ -132,7 +132,7 @@ def command(
     *,
     example: str,
     shape: Shape | Literal["nothing", "text"] = "words",
-    count: tuple[int, float] = (0, math.inf),
+    arity: tuple[int, float] = (0, math.inf),
     options: Iterable[Option] = (),
     free_tail: bool = False,
     choices: tuple[str, ...] = (),
@@ -154,7 +154,7 @@ def command(
             example=example,
             run=run,
             shape=shape if arguments or choices else "nothing",
-            count=(1, 1) if choices else count,
+            arity=(1, 1) if choices else arity,
             options=tuple(options),
             free_tail=free_tail,
             choices=choices,

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
@@ -18,7 +19,7 @@ Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
-def diagonal(stack: Floats) -> Floats:
+def diagonal(stack: NDArray[Any]) -> NDArray[Any]:
     return np.diagonal(stack, axis1=-2, axis2=-1)
 
 
@@ -49,10 +50,12 @@ def batches(total: int, cells_each: float, cells: float = 1 << 18) -> list[range
     return [range(start, min(start + size, total)) for start in range(0, total, size)]
 
 
-def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
+def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Done]:
     """The results in order, with few at a time in memory. numpy lets go of the interpreter's lock, so threads help."""
-    workers = min(os.cpu_count() or 1, 8, len(jobs))
-    if workers < 2:
+    workers, jobs = min(os.cpu_count() or 1, 8), iter(jobs)
+    first = list(islice(jobs, 2))
+    jobs = chain(first, jobs)
+    if workers < 2 or len(first) < 2:
         yield from map(work, jobs)
         return
     from concurrent.futures import Future, ThreadPoolExecutor

@@ -77,7 +77,7 @@ def _refit(fit: Fitted, frequencies: Floats, structure: bool) -> Refits:
     matrices[~solved] = fit.matrix
     count = fit.solution.pattern.shape[1]
     if not _plainly_definite(matrices):
-        values = np.linalg.eigvalsh(standardised(matrices)).astype(float)
+        values = np.linalg.eigvalsh(standardised(matrices))
         improper = diagnostics.is_indefinite(values)
         improper |= diagnostics.rank(values) < (count if fit.recipe.method == "PCA" else values.shape[1])
         matrices[improper] = diagnostics.smoothed(matrices[improper]) if fit.smooth else fit.matrix

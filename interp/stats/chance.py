@@ -32,7 +32,8 @@ def _reached(own: Floats, other: Floats) -> Floats:
 
 
 def _shuffled(loadings: Floats, count: int, random: np.random.Generator) -> Floats:
-    return loadings[random.permuted(np.tile(np.arange(len(loadings)), (count, 1)), axis=1)]
+    shuffled: Floats = loadings[random.permuted(np.tile(np.arange(len(loadings)), (count, 1)), axis=1)]
+    return shuffled
 
 
 def _summary(observed: Floats, null: Floats) -> Chance:

@@ -1,4 +1,4 @@
-"""Rotation criteria. Each takes a stack of loadings and its setting, and gives the values to minimise and their gradients."""
+"""Rotation criteria. From a stack of loadings and a setting, each gives the values to minimise and their gradients."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ Criterion = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 
 def _column_means(stack: Floats) -> Floats:
-    return np.full((1, stack.shape[-2]), 1 / stack.shape[-2]) @ stack
+    means: Floats = np.full((1, stack.shape[-2]), 1 / stack.shape[-2]) @ stack
+    return means
 
 
 def orthomax(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:

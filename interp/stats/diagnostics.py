@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,17 @@ class ChiSquare(NamedTuple):
 
     @property
     def p(self) -> float:
-        from scipy.special import chdtrc
+        """The upper tail, as the finite sum that whole degrees of freedom allow (Abramowitz and Stegun 26.4.4, 26.4.5).
 
-        return float(chdtrc(self.df, self.statistic)) if self.df > 0 else np.nan
+        Loading scipy for it would take longer than most analyses.
+        """
+        half, odd = self.statistic / 2, self.df % 2
+        if half <= 0 or self.df <= 0:
+            return 1.0 if self.df > 0 else np.nan
+        powers = np.arange(odd / 2, self.df / 2)
+        near = powers[np.abs(powers - min(half, self.df / 2)) < 50 + 10 * math.sqrt(self.df)].tolist()
+        terms = (math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in near)
+        return min(odd * math.erfc(math.sqrt(half)) + math.fsum(terms), 1.0)
 
 
 def is_indefinite(eigenvalues: Floats) -> Flags:
@@ -45,7 +54,8 @@ def smoothed(matrices: Floats) -> Floats:
     """Positive definite matrices with the same diagonals, by raising the lowest eigenvalues of the correlations."""
     values, vectors = eigen(standardised(matrices))
     raised = (vectors * np.maximum(values, _SMOOTHED_EIGENVALUE)[..., None, :]) @ vectors.mT
-    return standardised(raised) * outer(np.sqrt(diagonal(matrices)))
+    rescaled: Floats = standardised(raised) * outer(np.sqrt(diagonal(matrices)))
+    return rescaled
 
 
 def degrees_of_freedom(variables: int, factors: int) -> int:
@@ -72,7 +82,7 @@ class Adequacy(NamedTuple):
 
 def sampling_adequacy(correlation: Floats) -> Adequacy:
     """The Kaiser-Meyer-Olkin measure."""
-    anti_image = standardised(np.linalg.inv(correlation).astype(float))
+    anti_image = standardised(np.linalg.inv(correlation))
     off_diagonal = 1 - np.eye(len(correlation))
     plain, partial = ((matrix**2 * off_diagonal).sum(axis=1) for matrix in (correlation, anti_image))
     np.fill_diagonal(anti_image, plain / (plain + partial))

@@ -37,6 +37,9 @@ class Spectrum(NamedTuple):
     left_out: Flags
     """The eigenvalues that the factors do not account for. The discrepancy is a sum over them."""
 
+    def of(self, items: Indices) -> Spectrum:
+        return Spectrum(self.values[items], self.vectors[items], self.left_out[items])
+
 
 def principal_components(matrices: Floats, count: int) -> Extraction:
     values, vectors = eigen(matrices)
@@ -55,7 +58,8 @@ class MaximumLikelihood:
         self.deviations = np.sqrt(diagonal(matrices))
 
     def start(self) -> Floats:
-        return (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(np.linalg.inv(self.matrices))
+        uniqueness: Floats = (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(np.linalg.inv(self.matrices))
+        return uniqueness
 
     def parameters(self, uniqueness: Floats) -> Floats:
         return np.log(uniqueness)
@@ -77,11 +81,15 @@ class MaximumLikelihood:
 
     def units(self, items: Indices) -> Floats:
         """How much the reduced matrix's own parameter changes with ours."""
-        return np.ones_like(self.deviations[items])
+        units: Floats = np.ones_like(self.deviations[items])
+        return units
 
     def loadings(self, parameters: Floats, spectrum: Spectrum) -> Floats:
         sizes = np.sqrt(np.maximum(spectrum.values[:, None, : self.count] - 1, 0))
-        return (self.deviations * np.exp(parameters / 2))[..., None] * spectrum.vectors[..., : self.count] * sizes
+        loadings: Floats = (
+            (self.deviations * np.exp(parameters / 2))[..., None] * spectrum.vectors[..., : self.count] * sizes
+        )
+        return loadings
 
 
 class LeastSquares(MaximumLikelihood):
@@ -95,7 +103,8 @@ class LeastSquares(MaximumLikelihood):
 
     def start(self) -> Floats:
         """One minus the squared multiple correlations."""
-        return 1 / diagonal(np.linalg.inv(standardised(self.matrices)))
+        uniqueness: Floats = 1 / diagonal(np.linalg.inv(standardised(self.matrices)))
+        return uniqueness
 
     def parameters(self, uniqueness: Floats) -> Floats:
         return uniqueness
@@ -193,7 +202,7 @@ def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats 
     converged = np.zeros(len(active), bool)
     while len(active):
         here = parameters[active]
-        step = step_of(problem, active, here, Spectrum(*(part[active] for part in spectrum)))
+        step = step_of(problem, active, here, spectrum.of(active))
         converged[active] = np.abs(np.clip(here + step, low, high) - here).max(axis=1) < stopping.change
         going = ~converged[active] & (iterations[active] < stopping.iterations)
         trying = active = active[going]

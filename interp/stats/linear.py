@@ -41,7 +41,7 @@ def solve(matrix: Floats, right: Floats) -> Floats:
 def inverse(matrix: Floats) -> Floats:
     scaled, rows, columns = _equilibrated(matrix)
     try:
-        inverted: Floats = np.linalg.inv(scaled).astype(float, copy=False)
+        inverted: Floats = np.linalg.inv(scaled)
     except np.linalg.LinAlgError:
         raise _singular() from None
     _require_conditioned(scaled, np.abs(inverted).sum(axis=1).max())

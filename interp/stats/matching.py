@@ -25,7 +25,8 @@ class Assignment(NamedTuple):
 def unit_columns(loadings: Floats) -> Floats:
     """Columns of length one. A zero column becomes NaN."""
     scaled = loadings / np.abs(loadings).max(axis=-2, keepdims=True)
-    return scaled / column_norms(scaled)
+    units: Floats = scaled / column_norms(scaled)
+    return units
 
 
 def congruence(a: Floats, b: Floats) -> Floats:

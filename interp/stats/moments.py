@@ -110,7 +110,7 @@ def _cross(left: Floats, right: Floats, weights: Floats | None) -> Floats:
 def _rough_location(cases: Cases) -> tuple[Floats, Floats]:
     """A value near each mean, and a power of two near each spread, from a thousand cases or so."""
     sample = cases.block(slice(None, None, cases.size // 1024 + 1))
-    for place in np.flatnonzero(np.isnan(sample).all(axis=1)):
+    for place in np.flatnonzero(np.isnan(sample).all(axis=1)).tolist():
         sample[place] = np.nan_to_num(np.fmax.reduce(cases.variables[place]))
     first = np.fmax.reduce(sample, axis=1, keepdims=True)
     offsets = sample - first

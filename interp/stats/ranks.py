@@ -41,7 +41,7 @@ class Ordered:
     """Variables as category numbers, with -1 for a gap."""
 
     def __init__(self, cases: Cases) -> None:
-        self.codes = [
+        self.codes: list[NDArray[Any]] = [
             np.where(np.isnan(values), -1, dense_codes(values)).astype(np.int32) for values in cases.variables
         ]
         self.categories = [int(codes.max()) + 1 for codes in self.codes]

@@ -29,20 +29,22 @@ def parallel_analysis(
         places = np.arange(columns)
         root[:, places, places] = np.sqrt(random.chisquare(cases - 1 - places, (len(batch), columns)))
         matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
-        return np.linalg.eigvalsh(matrices)[:, ::-1].astype(float)
+        return np.linalg.eigvalsh(matrices)[:, ::-1]
 
     found = []
     for values in in_parallel(eigenvalues, batches(draws, size * size)):
         found.append(values)
         advance(len(values))
-    return np.quantile(np.concatenate(found), 0.95, axis=0)
+    percentiles: Floats = np.quantile(np.concatenate(found), 0.95, axis=0)
+    return percentiles
 
 
 def average_partial_correlations(correlation: Floats) -> Floats:
     """Velicer's (1976) mean squared partial correlation with 0, 1, 2... components removed."""
     size = len(correlation)
     values, vectors = eigen(correlation)
-    rest, averages = correlation.copy(), []
+    rest = correlation.copy()
+    averages: list[float] = []
     for removed in range(size - 1):
         # With q dimensions left the average cannot fall below this, so the rest need not be tried.
         least_possible = (size / (size - removed) - 1) / (size - 1)

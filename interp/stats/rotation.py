@@ -62,7 +62,8 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
     size, turn = _size(loadings, rotation), start
     value, slope = slope_at(loadings, rotation, setting, turn)
     result = Descent(start.copy(), value.copy(), np.zeros(len(start), bool))
-    items, length, ceiling = np.arange(len(start)), 1 / size, value
+    items: Indices = np.arange(len(start))
+    length, ceiling = 1 / size, value
     for steps in range(_MOST_STEPS + 1):
         steepness = inner(slope, slope)
         flat = steepness <= (tolerance * size) ** 2
@@ -72,9 +73,10 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
                 whole[items[done]] = part[done]
             if done.all():
                 break
-            items, loadings, setting, size, turn, value, slope, steepness, length, ceiling = (
-                part[~done] for part in (items, loadings, setting, size, turn, value, slope, steepness, length, ceiling)
-            )
+            going = ~done
+            items, loadings, setting, size = items[going], loadings[going], setting[going], size[going]
+            turn, value, slope, steepness = turn[going], value[going], slope[going], steepness[going]
+            length, ceiling = length[going], ceiling[going]
         length = np.minimum(length, 0.5 / np.sqrt(steepness))
         new_turn = move(turn, slope * length[:, None, None])
         new_value, new_slope = slope_at(loadings, rotation, setting, new_turn)

@@ -26,7 +26,7 @@ def regression_coefficients(solution: Solution, matrix: Floats) -> Floats:
 
 def bartlett_coefficients(solution: Solution, matrix: Floats) -> Floats:
     weighted = solution.pattern / (solution.uniqueness * diagonal(matrix))[:, None]
-    return np.linalg.solve(solution.pattern.T @ weighted, weighted.T).T.astype(float)
+    return np.linalg.solve(solution.pattern.T @ weighted, weighted.T).T
 
 
 def scores(cases: Cases, centre: Floats, scale: Floats, coefficients: Floats) -> Floats:

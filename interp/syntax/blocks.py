@@ -78,7 +78,7 @@ class Reader:
         return statement
 
     def _body(self, depth: int, *closers: str) -> tuple[tuple[Step, ...], Statement | None]:
-        steps = []
+        steps: list[Step] = []
         while statement := self.lines.statement():
             if self._name(statement) in closers:
                 return tuple(steps), statement

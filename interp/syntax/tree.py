@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from interp.errors import Span
+
+Shape = typing.Literal["words", "files", "formula", "assignment", "loop"]
+"""The grammar's rules for what a command can take."""
 
 COMPARISONS = frozenset({"=", "==", "<>", "><", "<", "<=", ">", ">="})
 

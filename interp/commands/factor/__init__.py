@@ -157,7 +157,8 @@ def _foresee(outline: Outline, call: Call) -> None:
     module="FACTOR",
     validate=_validate,
     foresee=_foresee,
-    example="USE holzinger\nFACTOR\nMODEL visual..capitals\nESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
+    example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
+    "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
 )
 def estimate(session: Session, call: Call) -> Iterator[Result]:
     """Extract and rotate factors, from cases or from a correlation, covariance or SSCP matrix."""

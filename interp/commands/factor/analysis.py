@@ -32,7 +32,7 @@ class Analysis(NamedTuple):
 
     @property
     def factors(self) -> Names:
-        return numbered("FACTOR", self.retained.count)
+        return numbered("FACTOR", self.retained.number)
 
     @property
     def is_components(self) -> bool:
@@ -40,7 +40,7 @@ class Analysis(NamedTuple):
 
     @property
     def is_oblique(self) -> bool:
-        return self.recipe.is_oblique and self.retained.count > 1
+        return self.recipe.is_oblique and self.retained.number > 1
 
     def heywood_sentence(self) -> str:
         names = () if self.is_components else self.source.names.pick(np.flatnonzero(self.solution.heywood))
@@ -85,10 +85,10 @@ def analyse(session: Session, call: Call) -> list[Analysis]:
         with group.named_in_errors():
             sources.append(source_of(session, options, chosen, group))
             counts.append(retained(session, options, sources[-1]))
-            if isinstance(recipe.setting, np.ndarray) and (width := recipe.setting.shape[1]) != counts[-1].count:
-                message = f"The target has {counted(width, 'column')} for {counted(counts[-1].count, 'factor')}."
+            if isinstance(recipe.setting, np.ndarray) and (width := recipe.setting.shape[1]) != counts[-1].number:
+                message = f"The target has {counted(width, 'column')} for {counted(counts[-1].number, 'factor')}."
                 raise SycError(message, options.span("TARGET"))
-    solutions = _solutions([source.matrix for source in sources], [each.count for each in counts], recipe)
+    solutions = _solutions([source.matrix for source in sources], [each.number for each in counts], recipe)
     analyses = [
         Analysis(*parts, "SMOOTH" in options)
         for parts in zip(sources, counts, [recipe] * len(counts), solutions, strict=True)
@@ -151,7 +151,7 @@ def _target(session: Session, options: Options, names: Names) -> Floats:
 def _review(session: Session, call: Call, analysis: Analysis) -> None:
     solution, recipe, label = analysis.solution, analysis.recipe, analysis.source.group.label
     real = int(substantial(solution.unrotated, analysis.source.matrix).sum())
-    if real < analysis.retained.count and not analysis.is_components:
+    if real < analysis.retained.number and not analysis.is_components:
         hint = f"Use NUMBER={real}." if real else "The variables are uncorrelated."
         raise SycError(
             f"The data hold only {counted(real, 'common factor')}: another would have no loadings.", hint=hint

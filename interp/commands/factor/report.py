@@ -33,7 +33,7 @@ _EIGENVALUES_WHEN_SHORT = 30
 def report(session: Session, options: Options, analysis: Analysis) -> Iterator[Result]:
     source, solution = analysis.source, analysis.solution
     yield from heading_of(source.group)
-    yield Text("\n".join(_settings(analysis)), {"n": source.n or np.nan, "factors": analysis.retained.count})
+    yield Text("\n".join(_settings(analysis)), {"n": source.n or np.nan, "factors": analysis.retained.number})
     if session.prints("MEDIUM"):
         yield Table("Matrix to be factored", lower_triangle(source.matrix, source.names), triangle=True)
     yield from _eigenvalues(analysis, in_full=session.prints("MEDIUM"))
@@ -59,7 +59,7 @@ def report(session: Session, options: Options, analysis: Analysis) -> Iterator[R
 def plots(options: Options, analysis: Analysis) -> Iterator[Plot]:
     source, chance = analysis.source, analysis.retained.random_eigenvalues
     suffix = f" ({source.group.label})" * bool(source.group.label)
-    lines = {"Eigenvalue": source.eigenvalues, "Kept": np.arange(len(source.names)) < analysis.retained.count}
+    lines = {"Eigenvalue": source.eigenvalues, "Kept": np.arange(len(source.names)) < analysis.retained.number}
     lines |= {} if chance is None else {"Random": chance}
     yield Plot("scree", f"Scree plot{suffix}", {"eigenvalues": Matrix.of_columns(lines)})
     title = "Loadings" if analysis.recipe.rotation == "NONE" else f"Loadings after {analysis.recipe.rotation}"
@@ -70,7 +70,7 @@ def _settings(analysis: Analysis) -> Iterator[str]:
     source, recipe, solution, kept = analysis.source, analysis.recipe, analysis.solution, analysis.retained
     yield f"{_METHODS[recipe.method]} of the {_MATRICES[source.measure]} of {len(source.names)} variables."
     yield from source.remarks
-    yield f"Kept {counted(kept.count, 'component' if analysis.is_components else 'factor')}, {kept.reason}."
+    yield f"Kept {counted(kept.number, 'component' if analysis.is_components else 'factor')}, {kept.reason}."
     if not analysis.is_components:
         limits = "".join(
             f", {name}={value:g}" for name, value in (("ITER", recipe.iterations), ("CONV", recipe.change)) if value
@@ -81,14 +81,14 @@ def _settings(analysis: Analysis) -> Iterator[str]:
             if solution.converged
             else f"NOT CONVERGED after {steps}: these are not final estimates."
         )
-    if recipe.rotation != "NONE" and kept.count == 1:
+    if recipe.rotation != "NONE" and kept.number == 1:
         yield "One factor cannot be rotated."
     elif recipe.rotation != "NONE":
         norm = "with" if recipe.kaiser else "without"
         reached = f"{solution.starts_at_best} of {counted(recipe.start_count, 'start')} reached the best value"
         yield f"Rotation: {_rotation_name(analysis)}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
         if recipe.rotation == "TARGET":
-            yield f"In order of variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
+            yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
     yield from filter(None, [analysis.heywood_sentence()])
 
 
@@ -97,7 +97,7 @@ def _rotation_name(analysis: Analysis) -> str:
     if recipe.rotation in ("PROMAX", "TARGET"):
         return recipe.rotation + f", Power = {recipe.power:g}" * (recipe.rotation == "PROMAX")
     parameter = ROTATIONS[recipe.rotation].option.title() or "Gamma"
-    return f"{recipe.rotation}, {parameter} = {recipe.setting_for(analysis.retained.count):g}"
+    return f"{recipe.rotation}, {parameter} = {recipe.setting_for(analysis.retained.number):g}"
 
 
 def _row(title: str, values: Floats, footnote: str = "") -> Table:
@@ -106,15 +106,15 @@ def _row(title: str, values: Floats, footnote: str = "") -> Table:
 
 def _eigenvalues(analysis: Analysis, in_full: bool) -> Iterator[Result]:
     values, kept = analysis.source.eigenvalues, analysis.retained
-    shown = len(values) if in_full else max(_EIGENVALUES_WHEN_SHORT, kept.count + 5)
+    shown = len(values) if in_full else max(_EIGENVALUES_WHEN_SHORT, kept.number + 5)
     more = f"PRINT MEDIUM shows all {len(values):,}." * (shown < len(values))
     yield _row("Latent Roots (Eigenvalues)", values[:shown], more)
-    near = slice(kept.count + 3)
+    near = slice(kept.number + 3)
     if kept.random_eigenvalues is not None:
         compared = Matrix.of([values[near], kept.random_eigenvalues[near]], ["Data", "Random, 95th percentile"])
         yield Table("Parallel analysis", compared)
     if kept.average_partials is not None:
-        averages = kept.average_partials[: kept.count + 4]
+        averages = kept.average_partials[: kept.number + 4]
         table = Matrix.of(averages, columns=map(str, range(len(averages))))
         yield Table(
             "Mean squared partial correlation, by components removed",
@@ -200,7 +200,7 @@ def _loadings(options: Options, analysis: Analysis) -> Iterator[Result]:
         yield Table(
             "Communalities" + mark, _in_print_order(options, analysis, shares, Names(["Communality", "Uniqueness"]))
         )
-    if analysis.recipe.rotation == "NONE" or analysis.retained.count == 1:
+    if analysis.recipe.rotation == "NONE" or analysis.retained.number == 1:
         return
     kind = "Pattern" if analysis.is_oblique else "Loading"
     yield loadings(f"Rotated {kind} Matrix ({_rotation_name(analysis)})", solution.pattern)
@@ -219,7 +219,7 @@ def _fit(analysis: Analysis, residuals: Floats) -> Iterator[Result]:
             footnote = f"Chi-square and the indices that rest on it are not available, since {obstacle}."
         elif source.n:
             fit = diagnostics.likelihood_fit(
-                source.correlation, analysis.solution.uniqueness, analysis.retained.count, source.n
+                source.correlation, analysis.solution.uniqueness, analysis.retained.number, source.n
             )
             figures = {"Chi-square": fit.test.statistic, "df": fit.test.df} | figures
             if fit.test.df:

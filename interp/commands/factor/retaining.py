@@ -17,7 +17,7 @@ from interp.stats.ranks import Ordered
 
 
 class Retained(NamedTuple):
-    count: int
+    number: int
     reason: str
     random_eigenvalues: Floats | None = None
     average_partials: Floats | None = None
@@ -34,14 +34,14 @@ def retained(session: Session, options: Options, source: Source) -> Retained:
         kept = Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
     else:
         kept = Retained(number, "as asked") if number else _above(values, float(values.mean()))
-    if "EIGEN" in options and ((cut := _above(values, options["EIGEN"])).count < kept.count or number is None):
-        kept = kept._replace(count=cut.count, reason=cut.reason)
-    if kept.count == 0:
+    if "EIGEN" in options and ((cut := _above(values, options["EIGEN"])).number < kept.number or number is None):
+        kept = kept._replace(number=cut.number, reason=cut.reason)
+    if kept.number == 0:
         raise SycError(
             f"No factor is kept {kept.reason}. The eigenvalues are {listing(f'{value:.4g}' for value in values)}.",
             hint="The variables may have little in common. NUMBER=k keeps k factors all the same.",
         )
-    _require_supported(source, kept.count, options["METHOD"])
+    _require_supported(source, kept.number, options["METHOD"])
     return kept
 
 

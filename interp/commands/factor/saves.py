@@ -60,7 +60,7 @@ def validate(options: Options) -> None:
 
 def saved(session: Session, options: Options, analyses: Sequence[Analysis]) -> Matrix:
     form, bartlett = options.chosen("form", "SCORES"), options["SCORES"] == "BARTLETT"
-    most = max(analysis.retained.count for analysis in analyses)
+    most = max(analysis.retained.number for analysis in analyses)
     by_factor: dict[str, Callable[[Analysis], Matrix]] = {
         "LOADINGS": lambda a: a.by_factor(a.solution.pattern, "pattern").transposed(),
         "STRUCTURE": lambda a: a.by_factor(a.solution.structure, "structure").transposed(),

@@ -70,7 +70,7 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
         if measure == "POLYCHORIC":
             warn_of_perfect_pairs(session, matrix, names)
-    values = np.linalg.eigvalsh(standardised(matrix)).astype(float)
+    values = np.linalg.eigvalsh(standardised(matrix))
     if diagnostics.is_indefinite(values):
         if "SMOOTH" not in options:
             raise _indefinite(standardised(matrix), values[0], names, measure, found)
@@ -79,7 +79,7 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
         remarks.append(
             f"Smoothed: the least eigenvalue was {values[0]:.4g}. The largest change in a correlation is {change:.4g}."
         )
-        values = np.linalg.eigvalsh(standardised(matrix)).astype(float)
+        values = np.linalg.eigvalsh(standardised(matrix))
     rank = int(diagnostics.rank(values))
     eigenvalues = np.linalg.eigvalsh(matrix)[::-1] if measure == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)

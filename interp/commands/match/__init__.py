@@ -76,11 +76,12 @@ def _foresee(outline: Outline, call: Call) -> None:
     "MATCH",
     "a b [c ...]",
     shape="files",
-    count=(1, float("inf")),
+    arity=(1, float("inf")),
     options=_OPTIONS,
     subject="solutions",
     foresee=_foresee,
-    example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\nESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
+    example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
+    "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
 )
 def match(session: Session, call: Call) -> Iterator[Result]:
     """Pair the factors of solutions by Tucker's congruence. Each is a matrix, a BY family or a file of loadings.

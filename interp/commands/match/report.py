@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def _pairing(comparison: Comparison, top: int) -> Iterator[Result]:
     yield Table(
         f"Congruence (rows: {first.name}; columns: {second.name})", congruence_matrix(comparison), footnote=undefined
     )
-    pairs = {
+    pairs: dict[str, Any] = {
         "Congruence": comparison.values,
         "Reversed": ["yes" if sign < 0 else "no" for sign in comparison.signs],
         "Band": [wording.band(value) for value in comparison.values],
@@ -95,7 +96,7 @@ def _pairing(comparison: Comparison, top: int) -> Iterator[Result]:
     )
     yield Table("Best one-to-one pairing", Matrix.of_columns(pairs, _pair_names(comparison)), footnote=footnote)
     best = comparison.assignments[:top]
-    columns = {
+    columns: dict[str, Any] = {
         "Total": [each.total for each in best],
         "Behind": [best[0].total - each.total for each in best],
         **({"Wins": comparison.stability.assignment_wins[:top]} if comparison.stability else {}),
@@ -138,7 +139,8 @@ def _chance(comparison: Comparison, draws: int, matching: Matching) -> Iterator[
         shuffled = "each solution" if len(matching.comparisons) > 1 else comparison.second.name
         footnote = (
             f"Null hypothesis: which variable has which loadings in {shuffled} is unrelated to the rest."
-            f" The variables were shuffled {counted(draws, 'time')} (seed {matching.seed}), and the whole matching was repeated."
+            f" The variables were shuffled {counted(draws, 'time')} (seed {matching.seed}),"
+            " and the whole matching was repeated."
             " A small p says that the factors are related, not that they are the same."
         )
         table = Matrix.of_columns(columns, [*_pair_names(comparison), "Total"])
@@ -162,7 +164,8 @@ def _stability(comparison: Comparison, matching: Matching) -> Iterator[Result]:
         if solution.name in own
     )
     footnote = (
-        f"95% percentile intervals from {resampling.used:,} of {counted(resampling.asked, 'resample')} (seed {matching.seed}),"
+        f"95% percentile intervals from {resampling.used:,} of {counted(resampling.asked, 'resample')}"
+        f" (seed {matching.seed}),"
         f" {'shared by solutions of the same cases' if resampling.shared else 'drawn apart for each solution'}."
         f" Wins is the share in which the pair was chosen again. {refits}"
     )

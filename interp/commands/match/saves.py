@@ -47,7 +47,8 @@ def congruence_matrix(comparison: Comparison) -> Matrix:
 def differences(comparison: Comparison) -> Floats:
     """The root mean square difference of each pair's loadings, once oriented."""
     gaps = comparison.first.loadings[:, comparison.pairs[0]] - comparison.oriented
-    return np.hypot.reduce(gaps, axis=0) / len(gaps) ** 0.5
+    roots: Floats = np.hypot.reduce(gaps, axis=0) / len(gaps) ** 0.5
+    return roots
 
 
 def _pairs(comparison: Comparison) -> Matrix:

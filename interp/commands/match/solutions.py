@@ -70,7 +70,7 @@ def load(session: Session, call: Call) -> list[Solution]:
     if "pattern" in by_kind and "structure" in by_kind:
         pattern, structure = by_kind["pattern"], by_kind["structure"]
         raise SycError(
-            f"{pattern.name} holds pattern loadings and {structure.name} holds structure loadings, which cannot be compared.",
+            f"{pattern.name} has pattern and {structure.name} has structure loadings, which cannot be compared.",
             pattern.span,
             structure.span,
             hint="Save the same kind from both, or keep both with NAME= and use / STRUCTURE.",
@@ -125,7 +125,8 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Sol
         if matrix.is_spoilt(place):
             raise matrix.text_error(place)
         load_it = f"load it with USE {name} / MATRIX=m, then " * bool(found.location)
-        hint = f"If it names the variables, {load_it}write ROWNAME {'m' if load_it else name}={column}. If not, leave it out with a subscript."
+        mend = f"{load_it}write ROWNAME {'m' if load_it else name}={column}"
+        hint = f"If it names the variables, {mend}. If not, leave it out with a subscript."
         raise SycError(f"{name} has the string column {column}, and loadings are numbers.", hint=hint)
     if 0 in matrix.shape:
         raise SycError(f"{name} has no loadings.")
@@ -180,7 +181,7 @@ def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> 
             hint = (
                 f"/ COMMON compares the {len(shared)} that they share."
                 if len(shared) > 1
-                else "Give the same variables the same names, with ROWNAME or COLNAME. / ROWS= says which way a matrix lies."
+                else "Name them alike with ROWNAME or COLNAME, or say which way the matrices lie with / ROWS=."
             )
             raise SycError(f"The solutions have different variables. {differences}", hint=hint)
         session.note(f"Compared the {len(shared)} common variables. {differences}")

@@ -74,7 +74,8 @@ def _verdict(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator
         listing(solution.factors.pick(sorted({pair[side] for pair in changed})))
         for side, solution in enumerate((comparison.first, comparison.second))
     )
-    yield f"The factors that trade places are {ours} of {comparison.first.name}, and {theirs} of {comparison.second.name}."
+    first, second = comparison.first.name, comparison.second.name
+    yield f"The factors that trade places are {ours} of {first}, and {theirs} of {second}."
 
 
 def _near_duplicates(solution: Solution) -> Iterator[str]:
@@ -98,16 +99,17 @@ def _doubts(comparison: Comparison) -> Iterator[str]:
         if unstable := _pairs_where(comparison, stability.wins < _STABLE, stability.wins):
             yield f"Resampling leaves some pairs unstable, with under {_STABLE:.0%} of wins: {unstable}."
         else:
-            yield f"Every pair was chosen again in at least {np.floor(stability.wins.min() * 100 + 1e-9):.0f}% of the resamples."
+            least = int(stability.wins.min() * 100 + 1e-9)
+            yield f"Every pair was chosen again in at least {least}% of the resamples."
 
 
 def _left_over(comparison: Comparison) -> Iterator[str]:
     for solution, paired in zip((comparison.first, comparison.second), comparison.pairs, strict=True):
-        real = solution.loadings.any(axis=0)
+        real = np.abs(solution.loadings).max(axis=0) > 0
         if left := [name for place, name in enumerate(solution.factors) if real[place] and place not in paired]:
             yield f"Left over in {solution.name}, with no partner: {listing(left)}."
         if zero := solution.factors.pick(np.flatnonzero(~real)):
-            yield f"In {solution.name}, {listing(zero)} has only zero loadings: its congruence is undefined, and it is unmatched."
+            yield f"Unmatched in {solution.name}, since a zero column's congruence is undefined: {listing(zero)}."
 
 
 def cautions(matching: Matching) -> str:

@@ -1,0 +1,153 @@
+"""The heavy jobs. Each program reads data.csv and writes its answer, a table of numbers, to answer.csv."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.formats.locating import SAMPLE_FOLDER
+from tests.benchmarks.data import in_categories, simulated, with_gaps, write_csv
+
+
+class Job(NamedTuple):
+    title: str
+    make: Callable[[Path], None]
+    commands: str
+    peers: dict[str, tuple[str, str]]
+    """The language and the program of each peer."""
+    tolerance: float
+    is_loadings: bool = False
+    """Factors may come in another order and with other signs."""
+    picked: Callable[[np.ndarray], np.ndarray] = lambda answer: answer
+    """The part of sycrun's answer that the peers give too."""
+
+
+def _data(values):
+    return lambda path: write_csv(path, values())
+
+
+def _two_groups():
+    both = simulated(2000, 30, 5)
+    return np.column_stack([np.repeat([1, 2], 1000), both])
+
+
+_READ = "library(data.table); setDTthreads(0); x <- fread('data.csv')\n"
+_WRITE = "\nwrite.csv(unclass(answer), 'answer.csv', row.names = FALSE)"
+_LOADINGS = "USE data.csv\nFACTOR\nSAVE answer.csv / LOADINGS\nESTIMATE / "
+
+
+def _r(program):
+    return "R", _READ + program + _WRITE
+
+
+JOBS = {
+    "pca": Job(
+        "CSV of 1,000,000 x 50, PCA and varimax",
+        _data(lambda: simulated(1_000_000, 50, 5)),
+        _LOADINGS + "NUMBER=5 ROTATE=VARIMAX",
+        {
+            "fread + psych": _r("answer <- psych::principal(cor(x), 5, n.obs = nrow(x), rotate = 'varimax')$loadings"),
+            "fread + crossprod": _r(
+                """x <- as.matrix(x); m <- colMeans(x)
+                e <- eigen(cov2cor(crossprod(x) / nrow(x) - tcrossprod(m)), symmetric = TRUE)
+                answer <- varimax(e$vectors[, 1:5] %*% diag(sqrt(e$values[1:5])), eps = 1e-10)$loadings"""
+            ),
+            "pandas + scikit-learn": (
+                "Python",
+                "import numpy as np, pandas as pd\nfrom sklearn.decomposition import PCA\n"
+                "from sklearn.decomposition._factor_analysis import _ortho_rotation\n"
+                "x = pd.read_csv('data.csv').to_numpy()\nfit = PCA(5).fit((x - x.mean(0)) / x.std(0, ddof=1))\n"
+                "a = fit.components_.T * np.sqrt(fit.explained_variance_)\nh = np.linalg.norm(a, axis=1)[:, None]\n"
+                "pd.DataFrame(_ortho_rotation(a / h, tol=1e-10).T * h).to_csv('answer.csv', index=False)",
+            ),
+            "PSPP": (
+                "PSPP",
+                "SET WORKSPACE=2000000.\nSET FORMAT=F12.6.\n"
+                "GET DATA /TYPE=TXT /FILE='data.csv' /DELIMITERS=',' /FIRSTCASE=2 /VARIABLES="
+                + "\n ".join(f"V{number} F12.0" for number in range(1, 51))
+                + ".\nFACTOR /VARIABLES=ALL /CRITERIA=FACTORS(5) /ROTATION=VARIMAX /PRINT=ROTATION.",
+            ),
+        },
+        tolerance=5e-3,
+        is_loadings=True,
+    ),
+    "pairwise": Job(
+        "CSV of 200,000 x 100 with 5% gaps, pairwise",
+        _data(lambda: with_gaps(simulated(200_000, 100, 5), 0.05)),
+        "USE data.csv\nCORR\nSAVE answer.csv\nPEARSON / PAIRWISE",
+        {"fread + cor": _r("answer <- cor(x, use = 'pairwise')")},
+        tolerance=1e-10,
+    ),
+    "ml": Job(
+        "5,000 x 300, ML, 15 factors, oblimin from 20 starts",
+        _data(lambda: simulated(5000, 300, 15)),
+        _LOADINGS + "METHOD=MLA NUMBER=15 ROTATE=OBLIMIN STARTS=20",
+        {
+            "factanal + GPArotation": _r(
+                """fit <- factanal(covmat = cor(x), factors = 15, n.obs = nrow(x), rotation = 'none')
+                answer <- GPArotation::oblimin(unclass(fit$loadings), normalize = TRUE, randomStarts = 20)$loadings"""
+            )
+        },
+        tolerance=1e-3,
+        is_loadings=True,
+    ),
+    "boot": Job(
+        "MATCH, 1,000 resamples of two ML and oblimin solutions, 1,000 x 30, 5 factors",
+        _data(_two_groups),
+        "USE data.csv\nBY v1\nFACTOR\nESTIMATE / METHOD=MLA NUMBER=5 ROTATE=OBLIMIN NAME=g\n"
+        "SAVE answer.csv\nMATCH g / BOOT=1000",
+        {
+            "the loop in R": _r(
+                """groups <- lapply(split(x[, -1], x$V1), as.matrix)
+                fit <- function(d) unclass(GPArotation::oblimin(unclass(
+                  factanal(covmat = cor(d), factors = 5, rotation = 'none')$loadings), normalize = TRUE)$loadings)
+                tucker <- function(a, b) crossprod(a, b) / sqrt(outer(colSums(a^2), colSums(b^2)))
+                align <- function(b, a) {
+                  phi <- tucker(a, b); j <- as.integer(clue::solve_LSAP(abs(phi), maximum = TRUE))
+                  b[, j] %*% diag(sign(phi[cbind(1:5, j)]))
+                }
+                a <- fit(groups[[1]]); b <- align(fit(groups[[2]]), a)
+                again <- function(d, full) align(fit(d[sample.int(nrow(d), replace = TRUE), ]), full)
+                draws <- replicate(1000, diag(tucker(again(groups[[1]], a), again(groups[[2]], b))))
+                answer <- t(apply(draws, 1, quantile, c(.025, .975)))[order(diag(tucker(a, b))), ]"""
+            )
+        },
+        tolerance=0.01,
+        picked=lambda pairs: pairs[np.argsort(np.abs(pairs[:, 2]))][:, -3:-1],
+    ),
+    "polychoric": Job(
+        "Polychoric, 5,000 x 60, 5 categories",
+        _data(lambda: in_categories(simulated(5000, 60, 5))),
+        "USE data.csv\nCORR\nSAVE answer.csv\nPOLYCHORIC",
+        {"psych": _r("answer <- psych::polychoric(as.matrix(x), correct = 0, smooth = FALSE, progress = FALSE)$rho")},
+        tolerance=1e-3,
+    ),
+    "parallel": Job(
+        "Parallel analysis, 1,000 x 30, 1,000 draws",
+        _data(lambda: simulated(1000, 30, 5)),
+        _LOADINGS + "NUMBER=PARALLEL DRAWS=1000",
+        {
+            "psych": _r(
+                """found <- psych::fa.parallel(cor(x), n.obs = nrow(x), fa = 'pc', n.iter = 1000, plot = FALSE)
+                answer <- matrix(found$ncomp)"""
+            )
+        },
+        tolerance=0,
+        picked=lambda loadings: np.array([[len(loadings)]]),
+    ),
+    "small": Job(
+        "PCA of usdata, from start to exit",
+        lambda path: path.write_bytes((SAMPLE_FOLDER / "usdata.csv").read_bytes()),
+        "USE data.csv\nFACTOR\nSAVE answer.syd / LOADINGS\nESTIMATE / NUMBER=3",
+        {
+            "Rscript + psych": (
+                "R",
+                "fit <- psych::principal(read.csv('data.csv')[-1], 3, rotate = 'none'); print(fit)\n"
+                "answer <- fit$loadings" + _WRITE,
+            )
+        },
+        tolerance=1e-9,
+        is_loadings=True,
+    ),
+}
