@@ -54,7 +54,7 @@ def _list_examples() -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     # Being told to stop unwinds like Ctrl-C, so that no unfinished file stays behind.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # Loading the libraries makes objects by the hundred thousand and no garbage, so looking for any can wait.
@@ -89,14 +89,12 @@ def _run(argv: Sequence[str] | None) -> int:
     tokens = [setting.removeprefix("&").partition("=") for setting in arguments.tokens]
     if not all(name and equals for name, equals, _ in tokens):
         parser.error("--set takes NAME=VALUE")
-    if not paths and not arguments.texts:
-        if sys.stdin.isatty() and not arguments.check:
-            arguments.interactive = True
-        elif not arguments.interactive:
-            paths = [Path("-")]
+    arguments.interactive |= not (paths or arguments.texts or arguments.check)
+    if arguments.check and not (paths or arguments.texts):
+        paths = [Path("-")]
     if arguments.check and (arguments.output or arguments.interactive):
         parser.error("--check runs nothing, so it cannot go with -o or -i")
-    if arguments.interactive and arguments.format not in (None, "text") and not arguments.output:
+    if arguments.interactive and arguments.format not in (None, "text") and not arguments.output and sys.stdin.isatty():
         parser.error("at the prompt, --format needs -o FILE")
 
     from interp.runner import Job, run

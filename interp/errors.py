@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -115,7 +116,7 @@ def _excerpt(labels: Sequence[Label]) -> Iterator[str]:
 
 def printable(text: str) -> str:
     """The text without the control characters that a terminal would obey."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    return text if text.isprintable() else re.sub("[\0-\x1f\x7f-\x9f\u2028-\u202e\ud800-\udfff]", " ", text)
 
 
 def text_width(text: str) -> int:
@@ -124,7 +125,7 @@ def text_width(text: str) -> int:
         return len(text)
     from unicodedata import category, east_asian_width
 
-    return sum(0 if category(c) in ("Mn", "Me") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    return sum(0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

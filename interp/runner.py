@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -80,8 +79,6 @@ def run(job: Job) -> int:
         except SycError as error:
             outlet.report(error)
     elif not streams:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         sys.stdout.write(render.report(job.form, outlet.collected))
     return int(outlet.failed)
 
@@ -110,6 +107,8 @@ def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | 
     yield from (partial(run_path, path) for path in paths)
     if job.texts:
         yield lambda driver: driver.run("<command line>", "\n".join(job.texts))
+    if job.interactive and not sys.stdin.isatty():
+        yield partial(run_path, _STANDARD_INPUT)
 
 
 def _check(job: Job, paths: Sequence[Path], outlet: _Outlet) -> None:
@@ -132,7 +131,7 @@ def _execute(job: Job, paths: Sequence[Path], session: Session, outlet: _Outlet)
                     outlet.report(error)
                     if not job.keep_going:
                         break
-            if job.interactive:
+            if job.interactive and sys.stdin.isatty():
                 from interp.repl import converse
 
                 outlet.at_prompt = True

@@ -112,6 +112,11 @@ def write_file(session: Session, name: str, matrix: Matrix, call: Call, sources:
     for source in sources:
         session.storage.protect(source, path)
     session.storage.write(matrix, path, type_name)
+    is_the_data = session.state.data is not None and matrix is session.data.table
+    if call.command.name in ("SAVE", "WORK") and not is_the_data:
+        session.storage.results.add(path.resolve())
+    else:
+        session.storage.results.discard(path.resolve())
     if call.command.name != "WORK":
         session.note(f"Wrote {path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
 

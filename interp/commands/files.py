@@ -152,14 +152,14 @@ def _save(session: Session, call: Call) -> None:
         return
     with blame(call.options.span("MATRIX")):
         matrix = whole_family(session, call.options["MATRIX"])
-    # A loaded file may be replaced only by its own matrix, with nothing cut away, or if this run wrote it.
-    loaded = [
+    # A file that was read may be replaced by its own matrix, if nothing is cut away, or if it holds this run's results.
+    sources = [
         location
         for key, (location, shape) in storage.matrix_sources.items()
-        if location.path.resolve() not in storage.written
-        and (key != call.options["MATRIX"].casefold() or matrix.height < shape[0] or matrix.width < shape[1])
+        if key != call.options["MATRIX"].casefold() or matrix.height < shape[0] or matrix.width < shape[1]
     ]
-    write_file(session, name, matrix, call, [*loaded, *(data.sources if data else ())])
+    sources += data.sources if data else ()
+    write_file(session, name, matrix, call, (each for each in sources if each.path.resolve() not in storage.results))
 
 
 SAVERS = [

@@ -9,6 +9,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -20,7 +21,7 @@ from interp.errors import SycError
 from interp.formats import layout
 from interp.formats.cells import MISSING_WORDS, Cell, RawColumn, decimal_marks, parse_column, table_of_cells
 from interp.formats.decoding import decode
-from interp.formats.dialects import BLANKS, rows_of, separator_of, without_declaration
+from interp.formats.dialects import BLANKS, OpenQuoteError, rows_of, separator_of, without_declaration
 from interp.formats.layout import SAMPLE_ROWS, Row
 from interp.formats.tables import Reading
 from interp.limits import require_memory
@@ -46,13 +47,14 @@ class _Block(NamedTuple):
 
 
 def read_in_bulk(path: Path, reading: Reading) -> Matrix | None:
-    """The table, or None where even its first rows are irregular."""
+    """The table, or None where it cannot be cut into blocks of regular rows."""
     require_memory(path.stat().st_size / 8, "Reading it")
-    with path.open("rb") as file:
+    with path.open("rb") as file, suppress(OpenQuoteError):
         start = file.peek(1 << 16)
         if b"\0" not in start and not re.search(rb"\r[^\n]", start):
             return _read(file, reading)
         return _read(io.BytesIO(io.StringIO(decode(file.read()), newline=None).read().encode()), reading)
+    return None
 
 
 def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
@@ -61,10 +63,7 @@ def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
     lines = list(islice(file, _HEAD_LINES))
     head, declared = without_declaration(decode(b"".join(lines)))
     separator = reading.separator or declared or separator_of(head)
-    try:
-        rows = list(islice((row for row in rows_of(head, separator) if row.filled), SAMPLE_ROWS))
-    except SycError:
-        return None
+    rows = list(islice((row for row in rows_of(head, separator) if row.filled), SAMPLE_ROWS))
     is_triangle = len({len(row.cells) for row in rows}) > 10
     if len(rows) < 10 or is_triangle or (reading.header or 0) > rows[-2].line or (reading.footer or 0) > SAMPLE_ROWS:
         return None
@@ -184,6 +183,7 @@ class _Columns:
         body = [row for row in rows if row.filled]
         if is_last and body:
             body = layout.without_footer(body, self.reading)
+            layout.refuse_summary(body, self.layout, self.reading)
             rows = [row for row in rows if row.line <= body[-1].line]
         self.add([list(cells) for cells in layout.columns_of(body, self.layout)])
         return len(rows) - len(body) if body or not is_last else 0

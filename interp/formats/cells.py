@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from interp.model.names import Names
 Cell = str | float
 MISSING_WORDS = ("", ".", "NA")
 _NOT_A_NUMBER = ("NaN", "nan", "NAN")
-_TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u2013": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "\u2019": "'"})
+_TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _NUMBER_WITH = {
     mark: re.compile(
         rf"[-+]?([1-9][0-9]{{0,2}}([{other} '][0-9]{{3}})+|[0-9]+|(?=[{mark}][0-9]))([{mark}][0-9]*)?([eE][-+]?[0-9]+)?"
@@ -34,7 +35,7 @@ def value_of(cell: Cell, mark: str) -> float:
         return cell
     if mark == "." and cell.isascii() and (plain := number_in(cell)) == plain:
         return plain
-    text = cell if cell.isascii() else cell.translate(_TYPOGRAPHY)
+    text = cell if cell.isascii() else normalize("NFKC", cell).translate(_TYPOGRAPHY)
     if not _NUMBER_WITH[mark].fullmatch(text):
         return np.nan
     return number_in(re.sub(f"[^-+eE0-9{mark}]", "", text).replace(",", "."))

@@ -7,14 +7,16 @@ from charset_normalizer import from_bytes
 from interp.errors import SycError
 
 
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+
+
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 with a byte order mark, or Windows-1252."""
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
+    """The first that fits: UTF-16 with a byte order mark, UTF-8, Windows-1252."""
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
+    if "\0" in text:
         raise SycError("it is not text in UTF-8, UTF-16 or Windows-1252.", hint="Save it again as UTF-8 text.")
-    return str(match)
+    return text
 
 
 def read_text(path: Path) -> str:

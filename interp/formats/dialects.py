@@ -11,7 +11,7 @@ from itertools import islice, pairwise
 
 from interp.errors import SycError
 from interp.formats.cells import Cell, is_number
-from interp.formats.layout import SAMPLE_ROWS, Row
+from interp.formats.layout import SAMPLE_ROWS, Row, has_plain_headings
 
 BLANKS = " "
 """Any run of blanks and tabs."""
@@ -19,6 +19,10 @@ ONE_COLUMN = "\x1f"
 _CANDIDATES = ("\t", ";", "|", ",", BLANKS)
 _DECLARATION = re.compile(r"\"?sep=(.)\"?[ \t]*(?=[\r\n])", re.IGNORECASE)
 _BETWEEN_BLANKS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+
+
+class OpenQuoteError(SycError):
+    """The text ends inside quotes. If it is only part of a file, the rest may close them."""
 
 
 def without_declaration(text: str) -> tuple[str, str | None]:
@@ -43,7 +47,7 @@ def rows_of(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
         if cells == ["\0"]:
             return
         if cells and cells[-1].endswith("\0"):
-            raise SycError(f"a quote on line {line_number} is never closed.")
+            raise OpenQuoteError(f"a quote on line {line_number} is never closed.")
         stripped: list[Cell] = [cell.strip() for cell in cells]
         yield Row(line_number, stripped)
         line_number = first_line + reader.line_num
@@ -66,12 +70,14 @@ def _score(text: str, separator: str) -> tuple[int, int] | None:
     rows: list[Row] = []
     try:
         rows.extend(islice((row for row in rows_of(text, separator) if row.filled), SAMPLE_ROWS // 2))
-    except SycError:
+    except OpenQuoteError:
         if not rows:
             return None
     widths = [len(row.cells) for row in rows]
-    if not widths:
+    if not widths or (separator == BLANKS and any(str(row.cells[0]).count('"') == 1 for row in rows)):
         return None
+    if separator != BLANKS and len(set(widths)) == 1 and widths[0] > 1 and has_plain_headings(rows):
+        return SAMPLE_ROWS, 0
     usual, regular = max(Counter(widths).items(), key=lambda entry: (entry[1], entry[0]))
     steps = sum(after == before + 1 for before, after in pairwise(widths))
     is_triangle = steps >= max(2, len(rows) - 5, regular)

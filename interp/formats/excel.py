@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from python_calamine import CalamineError, CalamineWorkbook
 
 from interp.errors import SycError, did_you_mean, listing
-from interp.formats.cells import Cell, require_plain_text
+from interp.formats.cells import Cell, is_number, require_plain_text
 from interp.formats.layout import Row, table_in
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.model.matrix import Matrix
@@ -20,25 +20,34 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
-            sheet = workbook.get_sheet_by_name(_sheet_name(workbook, reading.sheet))
-            cells = sheet.to_python()
+            names = workbook.sheet_names if reading.sheet is None else [_named(workbook.sheet_names, reading.sheet)]
+            sheets = {name: _rows(workbook, name) for name in names}
     except CalamineError as failure:
         raise SycError(f"it is damaged, locked with a password, or no Excel workbook ({failure}).") from None
-    first_line = sheet.start[0] + 1 if sheet.start else 1
-    return table_in([Row(line, list(map(_cell, row))) for line, row in enumerate(cells, first_line)], reading)
+    filled = [name for name, rows in sheets.items() if rows]
+    tables = [name for name in filled if _is_table(sheets[name])] or filled
+    if len(tables) > 1:
+        raise SycError(f"it has several sheets: {listing(tables)}.", hint=f"Pick one, as in / SHEET='{tables[0]}'.")
+    if len(filled) > 1:
+        reading.note(f"The sheet {tables[0]} was read, since no other holds a table of numbers.")
+    return table_in(sheets[tables[0]] if tables else [], reading)
 
 
-def _sheet_name(workbook: CalamineWorkbook, wanted: str | None) -> str:
-    names = workbook.sheet_names
-    if wanted is None:
-        filled = [name for name in names if len(names) > 1 and workbook.get_sheet_by_name(name).height] or names[:1]
-        if len(filled) > 1:
-            raise SycError(f"it has several sheets: {listing(filled)}.", hint=f"Pick one, as in / SHEET='{filled[0]}'.")
-        return filled[0]
+def _named(names: list[str], wanted: str) -> str:
     known = {str(number): name for number, name in enumerate(names, 1)} | {name.casefold(): name for name in names}
     if wanted.casefold() not in known:
         raise SycError(f"it has no sheet {wanted}.", hint=did_you_mean(wanted, names) or f"It has {listing(names)}.")
     return known[wanted.casefold()]
+
+
+def _rows(workbook: CalamineWorkbook, name: str) -> list[Row]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    first_line = sheet.start[0] + 1 if sheet.start else 1
+    return [Row(line, list(map(_cell, row))) for line, row in enumerate(sheet.to_python(), first_line)]
+
+
+def _is_table(rows: list[Row]) -> bool:
+    return any(is_number(cell) for row in rows[1:] for cell in row.cells)
 
 
 def _cell(value: object) -> Cell:

@@ -6,14 +6,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from interp.errors import SycError, counted
 from interp.formats.cells import MISSING_WORDS, Cell, RawColumn, as_text, is_number, table_of_cells, value_of
 from interp.formats.tables import Reading
 from interp.formats.triangle import triangle_in
 from interp.model.matrix import Matrix
+from interp.model.names import is_legal
 
 SAMPLE_ROWS = 100
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_NOTE = re.compile(r"(notes?|sources?)[.:]|\*", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -39,10 +43,15 @@ def table_in(rows: Sequence[Row], reading: Reading, separator: str = "") -> Matr
     if not filled:
         raise SycError("it holds no data.")
     filled = without_footer(filled, reading)
-    if reading.header is None and (triangle := triangle_in([row.cells for row in filled], reading)):
+    is_plain = has_plain_headings(filled) and all(len(row.cells) == len(filled[0].cells) for row in filled)
+    is_plain = is_plain and all(
+        cell in MISSING_WORDS or is_number(cell) for row in filled[1:3] for cell in row.cells[1:]
+    )
+    if reading.header is None and not is_plain and (triangle := triangle_in([row.cells for row in filled], reading)):
         return triangle
     layout = find_layout(filled, reading)
     body = filled[layout.first :]
+    refuse_summary(body, layout, reading)
     raw = [RawColumn(*pair) for pair in zip(layout.headings, columns_of(body, layout), strict=True)]
     if body:
         note_skipped(sum(not row.filled and body[0].line < row.line < body[-1].line for row in rows), reading)
@@ -68,6 +77,16 @@ def note_skipped(count: int, reading: Reading) -> None:
         reading.note(f"Passed over {counted(count, 'blank row')} among the cases.")
 
 
+def has_plain_headings(rows: Sequence[Row]) -> bool:
+    """Whether the first row is legal names, right above a row as wide. Programs write files so, and nothing is in doubt."""
+    first, following = rows[0], rows[1:2]
+    names = first.cells[first.cells[0] == "" :]
+    fits = all(row.line == first.line + 1 and len(row.cells) == len(first.cells) for row in following)
+    # In a sheet, a one-word title may stand in the second column.
+    is_title = len(first.cells) == 2 and all(row.cells[0] == "" for row in rows[:3])
+    return fits and not is_title and all(isinstance(name, str) and is_legal(name) for name in names)
+
+
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     """Where the headings are, among rows that are not blank."""
     if reading.header:
@@ -75,17 +94,26 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
         if place is None:
             raise SycError(f"line {reading.header} has no headings.")
         return _headed(rows, place)
+    if reading.header is None and has_plain_headings(rows):
+        return _headed(rows, 0)
     sample = rows[:SAMPLE_ROWS]
     used = sorted({place for row in sample for place in _used(row)})
     numeric = [place for place in used if _mostly_numbers([row.cells[place:][:1] for row in sample[1:] or sample])]
-    first_case = next((place for place, row in enumerate(sample) if _is_case(row, numeric, len(used))), len(sample))
+    # A title may hold a year, so no case comes before the first full row if that row is all words.
+    full = next((place for place, row in enumerate(sample[:10]) if row.filled == len(used)), 0)
+    start = 0 if any(is_number(cell) or cell in MISSING_WORDS[1:] for cell in sample[full].cells) else full
+    cases = (place for place in range(start, len(sample)) if _is_case(sample[place], numeric, len(used)))
+    first_case = next(cases, len(sample))
     if reading.header == 0:
         return _unheaded(sample, 0)
 
     def fullness(place: int) -> int:
         row = sample[place]
-        corner_is_empty = row.cells[used[0] : used[0] + 1] == [""] or len(row.cells) == used[-1]
-        return min(row.filled + (corner_is_empty and not _is_title(row, sample[place + 1 :])), len(used))
+        if row.cells[used[0] : used[0] + 1] == [""]:
+            over_row_names = row.filled > 1 or "$" in str(row.cells[-1]) or first_case == place + 1
+        else:
+            over_row_names = len(row.cells) == used[-1] and first_case == place + 1
+        return min(row.filled + over_row_names, len(used))
 
     best = max(range(first_case), key=fullness, default=None)
     if best is None or 2 * fullness(best) <= len(used):
@@ -100,11 +128,6 @@ def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     if best:
         reading.note(f"The headings were taken from line {rows[best].line}. What stands above them was passed over.")
     return _headed(rows, best)
-
-
-def _is_title(row: Row, below: Sequence[Row]) -> bool:
-    """A lone cell is a heading only over a column with row names beside it, which leaves no row of words below."""
-    return row.filled == 1 and bool(below) and not any(map(is_number, below[0].cells))
 
 
 def _headed(rows: Sequence[Row], place: int) -> Layout:
@@ -150,42 +173,43 @@ def _has_counting_headings(rows: Sequence[Row], corner: int) -> bool:
 
 
 def without_footer(rows: list[Row], reading: Reading) -> list[Row]:
-    """The rows without those that FOOTER= names, or without lone remarks that a blank row parts from the table."""
+    """The rows without those that FOOTER= names, or without the remarks under the table."""
     if reading.footer is not None:
         if reading.footer >= len(rows):
             raise SycError(f"FOOTER={reading.footer} leaves nothing.")
         return rows[: len(rows) - reading.footer]
-    end = len(rows)
-    while (
-        end > 1 and rows[end - 1].filled == 1 and _is_remark(next(cell for cell in rows[end - 1].cells if cell != ""))
-    ):
-        end -= 1
-    for start in range(end, len(rows)):
-        if end > 1 and rows[end - 1].filled > 1 and rows[start].line > rows[start - 1].line + 1:
-            reading.note(f"The remarks from line {rows[start].line} on were passed over.")
-            rows = rows[:start]
-            break
-    _refuse_summary(rows[-1], rows[-SAMPLE_ROWS:-1])
+    for start in range(max(len(rows) - 10, 2), len(rows)):
+        above, row = rows[start - 1], rows[start]
+        after_gap, opening = row.line > above.line + 1, str(row.cells[_used(row)[0]])
+        is_note = _NOTE.match(opening) and (after_gap or len(row.cells) != len(above.cells))
+        is_aside = after_gap and above.filled > 1 and all(map(_is_remark, rows[start:]))
+        if is_aside or (is_note and not any(is_number(later.cells[0]) for later in rows[start:])):
+            reading.note(f"The remarks from line {row.line} on were passed over.")
+            return rows[:start]
     return rows
 
 
-def _refuse_summary(last: Row, others: Sequence[Row]) -> None:
+def _is_remark(row: Row) -> bool:
+    cell = row.cells[_used(row)[0]]
+    return row.filled == 1 and isinstance(cell, str) and " " in cell and not is_number(cell)
+
+
+def refuse_summary(body: Sequence[Row], layout: Layout, reading: Reading) -> None:
     """A row of totals under a table would pass for a case."""
-    place = _used(last)[0]
-    label = str(last.cells[place])
-    above = (str(row.cells[place]) for row in others if place < len(row.cells))
-    # Under an empty corner the first column is row names, such as those of saved statistics.
-    if (
-        len(others) > 2
-        and _SUMMARY.fullmatch(label)
-        and others[0].cells[0] != ""
-        and not any(map(_SUMMARY.fullmatch, above))
+    if reading.footer is not None or len(body) < 3:
+        return
+    last, place = body[-1], _used(body[-1])[0]
+    label, heading = str(last.cells[place]), "".join(layout.headings[place : place + 1])
+    above = (str(cell) for row in body[-SAMPLE_ROWS:-1] for cell in row.cells[place : place + 1])
+    if not _SUMMARY.fullmatch(label) or any(map(_SUMMARY.fullmatch, above)):
+        return
+    # Row names and string variables, as in our own files, are taken at their word unless the figures are sums.
+    sums = (sum(np.nan_to_num([value_of(cell, ".") for cell in cells])) for cells in columns_of(body[:-1], layout))
+    pairs = [(total, value_of(cell, ".")) for total, cell in zip(sums, last.cells, strict=False) if is_number(cell)]
+    if (heading and "$" not in heading) or (
+        len(pairs) > 1 and all(0 < abs(a) and abs(b / a - 1) < 1e-6 for a, b in pairs)
     ):
         raise SycError(
             f"its last row, line {last.line}, is headed '{label}' and may not be a case.",
             hint="Add / FOOTER=1 to leave it out, or / FOOTER=0 to keep it.",
         )
-
-
-def _is_remark(cell: Cell) -> bool:
-    return isinstance(cell, str) and " " in cell and not is_number(cell)

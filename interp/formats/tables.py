@@ -62,12 +62,14 @@ def table_of(
 
 def matrix_kind(table: Matrix) -> Kind:
     """What a table is that does not say so itself: square numbers may be correlations or covariances, not cases."""
-    texts = table.text_places
+    texts = [place for place in table.text_places if not table.is_spoilt(place)]
     numeric = [place for place in range(table.width) if place not in texts]
     if len(numeric) != table.height or table.height < 2:
         return "RECTANGULAR"
     labels = table.row_names or (table.column(texts[0]) if texts else ())
     names_agree = sorted(Names(map(legalised, labels)).keys) == sorted(table.variables.pick(numeric).keys)
+    if len(texts) < len(table.text_places):
+        return "COVARIANCE" if names_agree else "RECTANGULAR"
     values = table.take_columns(np.array(numeric)).values
     has_unit_diagonal = not (np.abs(np.diag(values) - 1) > 1e-9).any()
     if names_agree:

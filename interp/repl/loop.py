@@ -8,10 +8,13 @@ from contextlib import suppress
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
+from prompt_toolkit.application import create_app_session
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.filters import has_focus
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.output.plain_text import PlainTextOutput
+from prompt_toolkit.utils import is_dumb_terminal
 
 from interp.errors import SycError
 from interp.repl.completion import SessionCompleter
@@ -29,7 +32,9 @@ _GREETING = "sycrun: SYSTAT's command language. HELP lists the commands, TUTORIA
 def converse(session: Session) -> None:
     """The terminal is that of prompt_toolkit's current app session, which tests can replace."""
     print(_GREETING)
-    _Conversation(session).run()
+    # Even its plain prompt sends cursor codes, which a dumb terminal would print.
+    with create_app_session(output=PlainTextOutput(sys.stdout) if is_dumb_terminal() else None):
+        _Conversation(session).run()
 
 
 class _Conversation:

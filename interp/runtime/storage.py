@@ -28,6 +28,8 @@ class Storage:
     def __init__(self, note: Callable[[str], None]) -> None:
         self.note = note
         self.written: set[Path] = set()
+        self.results: set[Path] = set()
+        """Those of the written files that hold results or matrices, which the run could make again."""
         self.read_paths: set[Path] = set()
         self.matrix_sources: dict[str, tuple[Location, tuple[int, ...]]] = {}
         """Where each loaded matrix came from, with its shape then."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import Label, SycError, blame, counted, did_you_mean
+from interp.limits import require_memory
 from interp.model.matrix import Matrix, Places, is_text, spelled
 from interp.model.names import Names
 from interp.runtime.lists import named_places
@@ -53,8 +54,11 @@ def assign(scope: Scope, name: str, node: tree.Subscript, value: Operand) -> Non
 
 
 def _part(matrix: Matrix, rows: Places, columns: Places) -> Matrix:
+    height = matrix.height if isinstance(rows, slice) else len(rows)
+    width = matrix.width if isinstance(columns, slice) else len(columns)
+    require_memory(height * width, "This part")
     # The shorter way round, so that one cell of a large matrix costs little.
-    if columns is _ALL or (not isinstance(rows, slice) and len(rows) < matrix.width):
+    if height * matrix.width < matrix.height * width:
         return matrix.take_rows(rows).take_columns(columns)
     return matrix.take_columns(columns).take_rows(rows)
 

@@ -170,11 +170,16 @@ def newton_step(problem: Problem, items: Indices, parameters: Floats, spectrum: 
     """Newton's step for the uniquenesses that are free. One that presses on a bound goes to it."""
     low, high = problem.parameters(np.array([LEAST_UNIQUENESS, 1.0]))
     slope, units = gradient(problem, spectrum), problem.units(items)
-    at_low, at_high = (parameters < low + 1e-4) & (slope > 0), (parameters > high - 1e-4) & (slope < 0)
+    near = np.minimum(np.abs(slope), 1e-4)
+    at_low, at_high = (parameters <= low + near) & (slope > 0), (parameters >= high - near) & (slope < 0)
     free = ~(at_low | at_high)
     slope = np.where(free & (np.abs(slope) > 1e-13), slope, 0)
-    curvature = hessian(problem, spectrum, exact=np.abs(slope).max(axis=1) < 0.05) * outer(free)
-    curvature += np.eye(free.shape[1]) * np.where(free, 1e-12, 1)[:, None]
+    steepness = np.abs(slope).max(axis=1)
+    exact = steepness < 0.05
+    # The expected Hessian can be singular, so a ridge that grows with the slope steadies it.
+    ridge = np.where(exact, 1e-12, np.minimum(steepness, 0.5) / 10)
+    curvature = hessian(problem, spectrum, exact) * outer(free)
+    curvature += np.eye(free.shape[1]) * np.where(free, ridge[:, None], 1)[:, None]
     try:
         np.linalg.cholesky(curvature)
         step = -np.linalg.solve(curvature, slope[..., None])[..., 0]
@@ -208,15 +213,13 @@ def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats 
         trying = active = active[going]
         step = step[going]
         iterations[active] += 1
-        for _ in range(30):
-            if not len(trying):
-                break
+        while len(trying):
             trial = np.clip(parameters[trying] + step, low, high)
             found = problem.spectrum(trying, trial)
             reached = discrepancy(problem, found)
-            better = reached <= value[trying] + 1e-14 * (found.values[:, 0] + value[trying] + 1)
+            # What a very short step gains is lost in the rounding of the discrepancy, so it is taken on trust.
+            better = (reached <= value[trying]) | ~(np.abs(step).max(axis=1) > 1e-5)
             for whole, part in zip((parameters, value, *spectrum), (trial, reached, *found), strict=True):
                 whole[trying[better]] = part[better]
             trying, step = trying[~better], step[~better] / 3
-        active = np.setdiff1d(active, trying, assume_unique=True)
     return Extraction(problem.loadings(parameters, spectrum), problem.uniqueness(parameters), converged, iterations)

@@ -1,9 +1,11 @@
 """Parses part of a statement."""
 
+from itertools import accumulate
+
 from interp import limits
 from interp.errors import Span, SycError
 from interp.syntax import tree
-from interp.syntax.statements import Statement
+from interp.syntax.statements import Statement, without_strings
 from interp.syntax.tree import Node, Shape
 
 
@@ -14,13 +16,16 @@ def parse(shape: Shape, statement: Statement, start: int, end: int) -> tuple[Nod
         return ()
     from interp.syntax.builder import build  # The prompt is up before lark is loaded.
 
-    nodes = build(shape, text, Span(statement.source, start, end))
-    for root in nodes:
-        for node, depth in tree.walk(root):
-            if depth > limits.EXPRESSION_DEPTH:
-                raise SycError(
-                    f"This expression is nested more than {limits.EXPRESSION_DEPTH} deep.",
-                    node.span,
-                    hint="Work it out in several steps.",
-                )
+    span = Span(statement.source, start, end)
+    depths = accumulate((mark in "([") - (mark in ")]") for mark in without_strings(text))
+    if max(depths, default=0) > limits.EXPRESSION_DEPTH:
+        raise _too_deep(span)
+    nodes = build(shape, text, span)
+    if any(depth > limits.EXPRESSION_DEPTH for root in nodes for _, depth in tree.walk(root)):
+        raise _too_deep(span)
     return nodes
+
+
+def _too_deep(span: Span) -> SycError:
+    message = f"This expression is nested more than {limits.EXPRESSION_DEPTH} deep."
+    return SycError(message, span, hint="Work it out in several steps.")

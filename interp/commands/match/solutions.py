@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,7 +44,9 @@ class Solution(NamedTuple):
     @property
     def keys(self) -> Names:
         """The variables' names as they are compared: `Item 1` in a row is the heading `Item_1`."""
-        return Names((legalised(name) or name).casefold() for name in self.variables or ())
+        return Names(
+            (name if name.isdecimal() else legalised(name) or name).casefold() for name in self.variables or ()
+        )
 
 
 class _Found(NamedTuple):
@@ -59,7 +62,8 @@ def load(session: Session, call: Call) -> list[Solution]:
     if len(found) < 2:
         hint = "Name two matrices or files, or a family that ESTIMATE / NAME= kept under BY."
         raise SycError("MATCH needs at least two solutions.", hint=hint)
-    row_names = {legalised(name).casefold() for each in found for name in _meaningful(each.matrix.row_names) or ()}
+    tall = [each.matrix for each in found if each.matrix.height >= each.matrix.width]
+    row_names = {legalised(name).casefold() for matrix in tall for name in _meaningful(matrix.row_names) or ()}
     solutions = []
     for each in found:
         with blame(each.span):
@@ -113,7 +117,7 @@ def _variables_are_rows(matrix: Matrix, options: Options, known_variables: set[s
         pattern = _SHORT_FACTOR_NAME if names and len(names) < other_count else _FACTOR_NAME
         if names and all(pattern.fullmatch(name) or _FACTOR_NAME.fullmatch(name) for name in names):
             return verdict, "by the factors' names"
-    if columns and not rows and (matrix.height <= matrix.width or known_variables.issuperset(columns.keys)):
+    if columns and not rows and (matrix.height <= matrix.width or known_variables == set(columns.keys)):
         return False, "by the variables' names"
     return matrix.height >= matrix.width, "by its shape"
 
@@ -151,7 +155,7 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Sol
     return Solution(
         name,
         values,
-        _meaningful(matrix.row_names),
+        matrix.row_names if all(matrix.row_names or ()) else None,
         factors,
         kind,
         found.span,
@@ -164,6 +168,14 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Sol
 
 def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> list[Solution]:
     """The solutions with the same variables in the same order: that of the first one to name them."""
+    # Names that only count, such as V1, V2..., are names after all where another solution uses any of them.
+    uses = Counter(key for solution in solutions for key in solution.keys)
+    solutions = [
+        each
+        if _meaningful(each.variables) or any(uses[key] > 1 for key in each.keys)
+        else each._replace(variables=None)
+        for each in solutions
+    ]
     named = [solution for solution in solutions if solution.variables]
     for solution in named:
         if solution.keys.repeated():

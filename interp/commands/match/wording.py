@@ -16,6 +16,7 @@ _HIGH, _FAIR = 0.95, 0.85
 # Two factors this alike can trade partners for less than the default TIE.
 _NEAR_DUPLICATE = 0.95
 _STABLE = 0.9
+_VAGUE = 0.5
 
 
 def band(value: float) -> str:
@@ -100,7 +101,9 @@ def _doubts(comparison: Comparison) -> Iterator[str]:
             yield f"Resampling leaves some pairs unstable, with under {_STABLE:.0%} of wins: {unstable}."
         else:
             least = int(stability.wins.min() * 100 + 1e-9)
-            yield f"Every pair was chosen again in at least {least}% of the resamples."
+            yield f"Every pair was chosen again in {'all' if least == 100 else f'at least {least}%'} of the resamples."
+        if vague := _pairs_where(comparison, stability.lower < _VAGUE):
+            yield f"The interval reaches below {_VAGUE} for {vague}: the data determine these factors poorly."
 
 
 def _left_over(comparison: Comparison) -> Iterator[str]:

@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from scipy import linalg, optimize, stats
+
+from interp import SycError
+from interp.stats import criteria, extraction, linear
+from interp.stats.diagnostics import ChiSquare
+from interp.stats.factoring import Recipe, factor
+from interp.stats.retention import average_partial_correlations
+from tests.benchmarks.data import simulated
+from tests.support import close
+
+
+def differences(function, at, step=1e-6):
+    moves = np.eye(at.size).reshape(-1, *at.shape) * step
+    return np.array([(function(at + move) - function(at - move)) / (2 * step) for move in moves])
+
+
+@pytest.mark.parametrize("name", criteria.ROTATIONS)
+@pytest.mark.parametrize("setting", [0.01, 0.6])
+def test_each_criterions_gradient_matches_finite_differences(name, setting):
+    loadings, criterion = np.random.default_rng(1).normal(size=(1, 7, 3)), criteria.ROTATIONS[name].criterion
+    given = np.where(loadings > 0.5, np.nan, setting) if name == "TARGET" else np.full((1, 1, 1), setting)
+    close(
+        differences(lambda at: criterion(at, given)[0], loadings).ravel(), criterion(loadings, given)[1].ravel(), 1e-6
+    )
+
+
+@pytest.mark.parametrize("method", [extraction.MaximumLikelihood, extraction.LeastSquares])
+def test_the_discrepancys_derivatives_match_finite_differences(method):
+    problem, items = method(np.corrcoef(simulated(60, 7, 2).T)[None], 2), np.array([0])
+    at = problem.parameters(problem.start())
+    for derivative, function in (
+        (extraction.gradient(problem, problem.spectrum(items, at)), extraction.discrepancy),
+        (extraction.hessian(problem, problem.spectrum(items, at), np.array([True])), extraction.gradient),
+    ):
+        close(
+            differences(lambda x, f=function: f(problem, problem.spectrum(items, x)), at).ravel(),
+            derivative.ravel(),
+            1e-6,
+        )
+
+
+@pytest.mark.parametrize("method", ["MLA", "ULS"])
+@pytest.mark.parametrize(("size", "count"), [(10, 4), (6, 3)])
+def test_small_and_overfactored_samples_converge_to_a_minimum(method, size, count):
+    matrices = np.array([np.corrcoef(simulated(40, size, 2, seed).T) for seed in range(150)])
+    with np.errstate(all="ignore"):
+        solution = factor(matrices, count, Recipe(method, "OBLIMIN", starts=5))
+    assert solution.converged.all()
+    assert solution.rotated.all()
+    problem = (extraction.MaximumLikelihood if method == "MLA" else extraction.LeastSquares)(matrices, count)
+    for place in range(0, 150, 15):
+
+        def loss(uniqueness, items=(place,)):
+            return extraction.discrepancy(
+                problem, problem.spectrum(np.array(items), problem.parameters(uniqueness[None]))
+            )[0]
+
+        found = solution.uniqueness[place]
+        assert optimize.minimize(loss, found, bounds=[(0.005, 1)] * size).fun > loss(found) - 1e-9
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 10, 277, 40_455, 1_999_000])
+def test_the_chi_square_tail_agrees_with_scipy(df):
+    for statistic in [*stats.chi2.isf([1 - 1e-9, 0.9, 0.5, 0.01, 1e-12], df), 0, 1e9]:
+        assert ChiSquare(statistic, df).p == pytest.approx(stats.chi2.sf(statistic, df), rel=1e-7, abs=1e-300)
+
+
+def test_velicers_averages_agree_with_psych(session):
+    session.run("USE youth / MATRIX=r")
+    close(average_partial_correlations(np.asarray(session["r"]))[:4], [0.312475, 0.245121, 0.066445, 0.127594], 1e-6)
+
+
+@pytest.mark.parametrize("size", [4, 8, 10])
+def test_an_ill_conditioned_inverse_is_as_exact_as_its_condition_allows(size):
+    exact = linalg.invhilbert(size, exact=True).astype(float)
+    close(linear.inverse(linalg.hilbert(size)) / exact, np.ones((size, size)), np.linalg.cond(exact) * 1e-15)
+
+
+@pytest.mark.parametrize("size", [2, 5, 40, 200])
+def test_a_matrix_that_is_singular_but_for_rounding_is_refused(size):
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        matrix = random.normal(size=(size, size - 1)) @ random.normal(size=(size - 1, size))
+        with pytest.raises(SycError, match="singular"):
+            linear.inverse(matrix)
+        with pytest.raises(SycError, match="singular"):
+            linear.solve(matrix, matrix[:, :1])

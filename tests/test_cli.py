@@ -1,0 +1,162 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals or resource limits")
+
+
+def test_results_and_notes_go_their_own_ways(sycrun):
+    done = sycrun("--echo", "--set", "file=usdata", stdin="USE &file\nLIST wine / N=1\nSAVE unused\nQUIT\nnonsense")
+    assert done.returncode == 0
+    assert " ".join(done.stdout.split()) == "> USE &file > LIST wine / N=1 Cases WINE 1 1.437 > SAVE unused > QUIT"
+    assert "for teaching and not for research" in done.stderr
+    assert "<stdin>:3:1: warning: unused was never written" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--nonsense"],
+        ["missing.syc"],
+        ["--example", "nothing"],
+        ["--set", "x"],
+        ["-c", "NEW", "-o", "no/f.txt"],
+        ["a.syc", "-o", "a.syc"],
+    ],
+    ids=" ".join,
+)
+def test_a_wrong_call_has_status_2(arguments, sycrun):
+    Path("a.syc").write_text("NEW")
+    done = sycrun(*arguments)
+    assert (done.returncode, "Traceback" in done.stderr, Path("a.syc").read_text()) == (2, False, "NEW")
+
+
+def test_an_old_dos_file_with_an_error_in_a_submitted_loop(sycrun):
+    Path("MAIN.SYC").write_bytes(
+        "REM Größe\r\nthick=2\r\nNOTE 'Größe'\r\nSUBMIT c:\\old\\sub\r\nNOTE 'after'\r\n\x1a".encode("cp1252")
+    )
+    Path("SUB.SYC").write_text("FOR i=1 TO 3\n  MAT x=[1](i;)\nNEXT\n")
+    stopped, going = sycrun("main"), sycrun("main", "--keep-going")
+    assert (stopped.returncode, stopped.stdout.split(), going.returncode, going.stdout.split()) == (
+        1,
+        ["Größe"],
+        1,
+        ["Größe", "after"],
+    )
+    assert "SUB.SYC:2:13: error" in stopped.stderr
+    assert "where i=2 in the FOR at SUB.SYC:1:1\n  submitted from MAIN.SYC:4:1" in stopped.stderr
+
+
+def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
+    lines = [
+        "USE usdata", "LET total=wine+beer", "FACTOR", "MODEL sprits total", "SAVE scores", "STIMATE", "ESTIMATE / ROTATE=VARIMX",
+        "ESTIMATE / NAME=m", "MAT x=SQRR(m)", "MAT y=x+nothing", "MAT z=INV(m, 2)", "PLOT wine*beer", "REGRESS", "MODEL y=CONSTANT+x",
+        "USE scores", "LET f=FACTOR(1)", "FOR i=1 TO 2", "MAT m&i=(i", "DSAVE f&i",
+    ]  # fmt: skip
+    Path("old.syc").write_text("\n".join([*lines[:-1], "NEXT", lines[-1]]))
+    done = sycrun("--check", ".")
+    assert [int(line.split(":")[1]) for line in done.stderr.splitlines() if ": error" in line] == [
+        4,
+        6,
+        7,
+        9,
+        10,
+        11,
+        13,
+        18,
+        20,
+    ]
+    assert "would skip: PLOT (1)" in done.stdout
+    assert "lacks: REGRESS (1)" in done.stdout
+    assert (done.returncode, [path.name for path in folder.iterdir()]) == (1, ["old.syc"])
+
+
+def test_check_finds_no_fault_in_scripts_that_run(sycrun):
+    from interp.api import full_catalog
+    from tests.test_white_paper import SCRIPTS
+
+    for command in full_catalog().commands.values():
+        Path(f"{command.name}.syc").write_text(command.example)
+    done = sycrun("--check", ".", SCRIPTS)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_report_is_written_even_where_a_command_fails(sycrun):
+    done = sycrun("-c", "MAT a=1\nSHOW a\nSHOW b", "-o", "out.json")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert [entry["type"] for entry in json.loads(Path("out.json").read_text())] == [
+        "command",
+        "command",
+        "table",
+        "command",
+        "error",
+    ]
+
+
+def test_examples_are_listed_and_run(sycrun):
+    assert "reversed-sign" in sycrun("--example").stdout
+    assert "-0.9899" in sycrun("--example", "reversed-sign").stdout
+
+
+def test_a_small_analysis_loads_no_heavy_library(sycrun):
+    loaded = sycrun("--example", "relationships", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert [
+        name for name in ("numpy", "scipy", "polars", "matplotlib", "prompt_toolkit") if f" {name}\n" in loaded
+    ] == ["numpy"]
+
+
+def test_an_ascii_locale(sycrun):
+    Path("a.syc").write_text("INPUT größe\nRUN\n1\n~\nDSAVE f.csv\nUSE f\nLIST", encoding="utf-8")
+    done = sycrun("a.syc", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, encoding="utf-8")
+    assert (done.returncode, done.stdout.split()[1]) == (0, "größe")
+
+
+def started(commands):
+    command = [sys.executable, "-u", "-m", "interp", "-c", commands]
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    process.stdout.readline()
+    return process
+
+
+def test_a_closed_pipe_ends_quietly():
+    with started("MAT m=I(50)\nWHILE 1\nSHOW m\nENDWHILE") as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+
+
+@on_posix
+@pytest.mark.parametrize(
+    "slow",
+    [
+        "WHILE 1\nENDWHILE",
+        "MATCH m m / BOOT=1000000",
+        "MATCH m m m / CHANCE=1000000",
+        "ESTIMATE / NUMBER=PARALLEL DRAWS=1000000",
+    ],
+    ids=lambda slow: slow[:20],
+)
+def test_ctrl_c_ends_quietly(slow, folder):
+    with started(
+        f"USE holzinger\nFACTOR\nPRINT NONE\nESTIMATE / NAME=m\nMATCH m m\nSAVE f\nNOTE 'go'\n{slow}"
+    ) as process:
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.3)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert (process.returncode, list(folder.iterdir())) == (130, [])
+
+
+@on_posix
+@pytest.mark.parametrize("suffix", ["syd", "csv", "xlsx", "sav", "dta", "parquet"])
+def test_a_full_disk_leaves_the_old_file(suffix, sycrun, folder):
+    import resource
+
+    Path(f"f.{suffix}").write_text("old")
+    commands = f"REPEAT 30000\nLET x=ZRN\nLET y=ZRN\nDSAVE f.{suffix}"
+    done = sycrun("-c", commands, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    assert (done.returncode, "was not written" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+    assert [path.read_text() for path in folder.iterdir()] == ["old"]
