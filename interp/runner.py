@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from interp import render
 from interp.api import full_catalog
-from interp.errors import SycError, printable
+from interp.errors import SycError
 from interp.formats.decoding import decode
 from interp.model.results import Note, Output
 from interp.render import text
@@ -49,14 +49,18 @@ class _Outlet:
             self.collected.append(output)
         if isinstance(output, Note):
             sys.stdout.flush()
-            print(output if output.level == "error" else printable(str(output)), file=sys.stderr)
+            lines = [output.text] if output.level == "error" else text.wrapped(str(output), _width(sys.stderr) or 10_000)
+            print("\n".join(lines), file=sys.stderr)
         elif self.streams or self.at_prompt:
-            width = min(shutil.get_terminal_size().columns - 1, 160) if sys.stdout.isatty() else text.WIDTH
-            sys.stdout.write(text.piece(output, max(width, 40), shorten=self.at_prompt))
+            sys.stdout.write(text.piece(output, _width(sys.stdout) or text.WIDTH, shorten=self.at_prompt))
 
     def report(self, error: SycError) -> None:
         self.failed = True
         self.deliver(Note(str(error), "error"))
+
+
+def _width(stream: TextIO) -> int | None:
+    return min(max(shutil.get_terminal_size().columns - 1, 40), 160) if stream.isatty() else None
 
 
 def run(job: Job) -> int:

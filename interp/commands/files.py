@@ -125,7 +125,7 @@ def use(session: Session, call: Call) -> None:
     else:
         make_current(session, table, location)
         summary = f"{what} has {described(session.data.table)}."
-    session.note(f"{summary} It is {sample.about}." if sample else summary)
+    session.note(f"{summary} {sample.about}" if sample else summary)
 
 
 def _makes_file(outline: Outline, call: Call) -> None:

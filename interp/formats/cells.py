@@ -157,7 +157,10 @@ def _loses_digits(cell: Cell, value: float) -> bool:
 
 
 def _strings(cells: Iterable[Cell]) -> Column:
-    return text_column("" if cell in MISSING_WORDS else as_text(cell) for cell in cells)
+    """Equal cells become one string, which spares memory where a few categories repeat."""
+    listed = list(cells)
+    texts = {cell: "" if cell in MISSING_WORDS else as_text(cell) for cell in set(listed)}
+    return text_column(map(texts.__getitem__, listed))
 
 
 def table_of_cells(raw: Sequence[RawColumn], reading: Reading, separator: str = "", headed: bool = True) -> Matrix:

@@ -18,10 +18,10 @@ class Sample(NamedTuple):
 
 
 SAMPLES = {
-    "usdata": Sample("a reconstruction of the white paper's sample, for teaching and not for research"),
-    "youth": Sample("correlations of 8 physical measures of 305 girls (Harman 1976, table 2.3)", 305),
-    "harman24": Sample("correlations of 24 tests of 145 children (Harman 1976, table 7.4)", 145),
-    "holzinger": Sample("9 tests of 301 pupils in two schools (Holzinger and Swineford 1939)"),
+    "usdata": Sample("It is a reconstruction of the white paper's sample, for teaching and not for research."),
+    "youth": Sample("These are physical measures of girls (Harman 1976, table 2.3).", 305),
+    "harman24": Sample("These are tests of children (Harman 1976, table 7.4).", 145),
+    "holzinger": Sample("These are tests of pupils in two schools (Holzinger and Swineford 1939)."),
 }
 
 

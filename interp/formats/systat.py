@@ -196,8 +196,9 @@ def _ends_well(file: BinaryIO, header: _Header, count: int) -> bool:
 
 
 def _decoded(column: Column, encoding: str) -> Column:
-    kinds, codes = np.unique(column, return_inverse=True)
-    return text_column(kind.decode(encoding, "replace").rstrip(" \0") for kind in kinds.tolist())[codes]
+    fields = column.tolist()
+    texts = {field: field.decode(encoding, "replace").rstrip(" \0") for field in set(fields)}
+    return text_column(map(texts.__getitem__, fields))
 
 
 def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:

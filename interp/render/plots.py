@@ -68,7 +68,7 @@ def _scree(panels: Mapping[str, Matrix]) -> Figure:
     else:
         axes.axhline(values.mean(), linestyle=":", color=_GREY, label="Mean eigenvalue")
     axes.set(xlabel="Component", ylabel="Eigenvalue", ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.legend(frameon=False)
     return figure
 
@@ -160,7 +160,7 @@ def _matching(panels: Mapping[str, Matrix]) -> Figure:
         )
     shown = np.sort(np.argsort(np.abs(pairs.values[:, 2]))[:_MOST_PANELS])
     titles = [
-        f"{i + 1:.0f} with {j + 1:.0f}: {abs(value):.3f}" + "\n(reversed)" * bool(value < 0)
+        f"{i + 1:.0f} with {j + 1:.0f}\n{abs(value):.3f}" + ", reversed" * bool(value < 0)
         for i, j, value in pairs.values[shown]
     ]
     both = np.hstack([first.values, second.values])

@@ -28,7 +28,7 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
         case Text(verbatim=True):
             lines = output.text.split("\n")
         case Text():
-            lines = _wrapped(output.text, width)
+            lines = wrapped(output.text, width)
         case Echo(wanted=True):
             return "".join(f"> {printable(line)}".rstrip() + "\n" for line in output.text.split("\n"))
         case _:
@@ -36,7 +36,7 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
     return "\n".join(lines) + "\n\n"
 
 
-def _wrapped(text: str, width: int) -> list[str]:
+def wrapped(text: str, width: int) -> list[str]:
     lines = map(printable, text.split("\n"))
     return [
         part
@@ -61,4 +61,4 @@ def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
         lines = [(" " * _GAP).join(row).rstrip() for row in zip(labels, *columns, strict=True)]
         yield from [""] * bool(panel.start) + [lines[0], *lines[1 + panel.start * table.triangle :]]
     if grid.footnote:
-        yield from _wrapped(grid.footnote, width)
+        yield from wrapped(grid.footnote, width)

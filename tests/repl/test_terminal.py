@@ -26,7 +26,7 @@ class Terminal:
         )
         self.child.delaybeforesend = None
         self.raw = ""
-        self.shows("QUIT leaves")
+        self.shows("QUIT leaves. >")
 
     @property
     def text(self):

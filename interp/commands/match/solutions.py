@@ -42,6 +42,11 @@ class Solution(NamedTuple):
     location: Location | None = None
 
     @property
+    def title(self) -> str:
+        """Its name in a sentence: that of its group, if it has one."""
+        return f"the group {self.label.replace('$ = ', ' = ')}" if " = " in self.label else self.name
+
+    @property
     def keys(self) -> Names:
         """The variables' names as they are compared: `Item 1` in a row is the heading `Item_1`."""
         return Names(

@@ -48,14 +48,14 @@ def _pairs_where(comparison: Comparison, chosen: np.ndarray, values: np.ndarray 
 
 def _similarity(comparison: Comparison) -> Iterator[str]:
     first, second, sizes = comparison.first, comparison.second, np.abs(comparison.values)
-    yield f"The factors of {first.name} were paired with those of {second.name}."
+    yield f"The factors of {first.title} were paired with those of {second.title}."
     bands = np.array([band(value) for value in sizes])
     for name, ending in (("high", "."), ("fair", "."), ("low", ": these factors are paired, but they are not alike.")):
         if (bands == name).any():
             yield f"Congruence is {name} for {_pairs_where(comparison, bands == name, sizes)}{ending}"
     if flipped := second.factors.pick(np.array(comparison.pairs[1])[comparison.signs < 0]):
         verb = "was" if len(flipped) == 1 else "were"
-        yield f"{listing(flipped)} of {second.name} {verb} reversed; the sign of a factor is arbitrary."
+        yield f"{listing(flipped)} of {second.title} {verb} reversed; the sign of a factor is arbitrary."
     else:
         yield "No sign had to be changed."
 
@@ -75,7 +75,7 @@ def _verdict(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator
         listing(solution.factors.pick(sorted({pair[side] for pair in changed})))
         for side, solution in enumerate((comparison.first, comparison.second))
     )
-    first, second = comparison.first.name, comparison.second.name
+    first, second = comparison.first.title, comparison.second.title
     yield f"The factors that trade places are {ours} of {first}, and {theirs} of {second}."
 
 
@@ -83,7 +83,7 @@ def _near_duplicates(solution: Solution) -> Iterator[str]:
     own, names = congruence(solution.loadings, solution.loadings), solution.factors
     alike = np.argwhere(np.triu(np.abs(own) >= _NEAR_DUPLICATE, 1))
     if pairs := listing((f"{names[i]} and {names[j]} ({own[i, j]:.3f})" for i, j in alike), last="and also"):
-        yield f"Within {solution.name}, {pairs} are near-duplicates."
+        yield f"Within {solution.title}, {pairs} are near-duplicates."
 
 
 def _doubts(comparison: Comparison) -> Iterator[str]:
@@ -110,9 +110,9 @@ def _left_over(comparison: Comparison) -> Iterator[str]:
     for solution, paired in zip((comparison.first, comparison.second), comparison.pairs, strict=True):
         real = np.abs(solution.loadings).max(axis=0) > 0
         if left := [name for place, name in enumerate(solution.factors) if real[place] and place not in paired]:
-            yield f"Left over in {solution.name}, with no partner: {listing(left)}."
+            yield f"Left over in {solution.title}, with no partner: {listing(left)}."
         if zero := solution.factors.pick(np.flatnonzero(~real)):
-            yield f"Unmatched in {solution.name}, since a zero column's congruence is undefined: {listing(zero)}."
+            yield f"Unmatched in {solution.title}, since a zero column's congruence is undefined: {listing(zero)}."
 
 
 def cautions(matching: Matching) -> str:
