@@ -49,7 +49,9 @@ class _Outlet:
             self.collected.append(output)
         if isinstance(output, Note):
             sys.stdout.flush()
-            lines = [output.text] if output.level == "error" else text.wrapped(str(output), _width(sys.stderr) or 10_000)
+            lines = (
+                [output.text] if output.level == "error" else text.wrapped(str(output), _width(sys.stderr) or 10_000)
+            )
             print("\n".join(lines), file=sys.stderr)
         elif self.streams or self.at_prompt:
             sys.stdout.write(text.piece(output, _width(sys.stdout) or text.WIDTH, shorten=self.at_prompt))

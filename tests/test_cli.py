@@ -52,12 +52,28 @@ def test_an_old_dos_file_with_an_error_in_a_submitted_loop(sycrun):
 
 
 def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
-    lines = [
-        "USE usdata", "LET total=wine+beer", "FACTOR", "MODEL sprits total", "SAVE scores", "STIMATE", "ESTIMATE / ROTATE=VARIMX",
-        "ESTIMATE / NAME=m", "MAT x=SQRR(m)", "MAT y=x+nothing", "MAT z=INV(m, 2)", "PLOT wine*beer", "REGRESS", "MODEL y=CONSTANT+x",
-        "USE scores", "LET f=FACTOR(1)", "FOR i=1 TO 2", "MAT m&i=(i", "DSAVE f&i",
-    ]  # fmt: skip
-    Path("old.syc").write_text("\n".join([*lines[:-1], "NEXT", lines[-1]]))
+    Path("old.syc").write_text(
+        """USE usdata
+        LET total=wine+beer
+        FACTOR
+        MODEL sprits total
+        SAVE scores
+        STIMATE
+        ESTIMATE / ROTATE=VARIMX
+        ESTIMATE / NAME=m
+        MAT x=SQRR(m)
+        MAT y=x+nothing
+        MAT z=INV(m, 2)
+        PLOT wine*beer
+        REGRESS
+        MODEL y=CONSTANT+x
+        USE scores
+        LET f=FACTOR(1)
+        FOR i=1 TO 2
+          MAT m&i=(i
+        NEXT
+        DSAVE f&i"""
+    )
     done = sycrun("--check", ".")
     assert [int(line.split(":")[1]) for line in done.stderr.splitlines() if ": error" in line] == [
         4,

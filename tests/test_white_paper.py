@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sycrun_scripts
 from hypothesis import given
 from hypothesis import strategies as st
 
-import sycrun_scripts
 from tests.benchmarks.data import simulated
 from tests.support import close, opened, said, saved, with_data
 

@@ -30,8 +30,8 @@ from interp.stats.association import Association, associate, probabilities
 
 _OPTIONS = (
     *DELETION,
-    Option("PROB", "Add each pair's two-sided p for no association."),
-    Option("BONF", "Add those p-values times the number of pairs (Bonferroni)."),
+    Option("PROB", "Add each pair's two-sided p for no association.", in_full="PROBABILITIES"),
+    Option("BONF", "Add those p-values times the number of pairs (Bonferroni).", in_full="BONFERRONI"),
 )
 
 
@@ -58,7 +58,9 @@ def _report(call: Call, title: str, found: Association, names: Names) -> Iterato
         yield Table(title, lower_triangle(p, names), triangle=True)
 
 
-def _measure(name: str, title: str, help: str, kind: Kind = "CORRELATION", prepare: str = "") -> Command:
+def _measure(spellings: str, title: str, help: str, kind: Kind = "CORRELATION", prepare: str = "") -> Command:
+    name = spellings.partition("|")[0]
+
     def run(session: Session, call: Call) -> Iterator[Result]:
         data, saving, pairwise = cases_in_use(session, call), waiting_save(session, call), "PAIRWISE" in call.options
         chosen, groups = numeric_places(session, call.arguments), groups_of(session)
@@ -79,7 +81,7 @@ def _measure(name: str, title: str, help: str, kind: Kind = "CORRELATION", prepa
 
     example = f"USE holzinger\n{prepare}CORR\n{name} visual..lozenges / PROB"
     return command(
-        name,
+        spellings,
         "[variables]",
         options=_OPTIONS,
         module="CORR",
@@ -99,7 +101,7 @@ MEASURES = [
     _measure("SPEARMAN", "Spearman correlation matrix", "Correlations of ranks."),
     _measure("TAUB", "Kendall tau-b coefficients", "Kendall's tau-b."),
     _measure(
-        "TETRA",
+        "TETRA|TETRACHORIC",
         "Tetrachoric correlations",
         "Latent correlations of variables with two values.",
         prepare="LET (visual..lozenges)=@>COLMEAN(@)\n",

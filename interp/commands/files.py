@@ -87,7 +87,8 @@ def make_current(session: Session, table: Matrix, *sources: Location) -> None:
     """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
     if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
         table = table.having(table.traits._replace(kind=matrix_kind(table)))
-    session.state.data, session.state.model = Dataset(table, sources), ()
+    state = session.state
+    state.data, state.model, state.typed_names, state.typed_kind = Dataset(table, sources), (), (), "RECTANGULAR"
 
 
 def described(table: Matrix) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from interp import render
+from interp import limits, render
 from interp.commands.common import same_as_running
 from interp.errors import SycError, blame, listing
 from interp.model.results import Result, Style, Text
@@ -14,12 +14,16 @@ from interp.runtime.declarations import Command, command, whole
 from interp.runtime.evaluator import Scope
 from interp.runtime.interpreter import Quit
 from interp.runtime.outline import Outline
-from interp.runtime.session import DETAILS, Session, Transcript
+from interp.runtime.session import DETAILS, Session, State, Transcript
 from interp.syntax import tree
 
 _TOKEN_SETTING = re.compile(
-    r"""\s*&?([^\W\d]\w*\$?)\s*(?:=\s*('[^']*'|"[^"]*"|.*?))?\s*(?:,?\s*(?=&\w+\$?\s*=)|/\s*(?:TYPE|PROMPT|IMM).*$|$)""",
-    re.IGNORECASE | re.DOTALL,
+    r"""\s* &? (?P<name> [^\W\d]\w*\$? )
+        (?: \s*=\s* (?P<value> '[^']*' | "[^"]*" | .*? ) )?
+        (?: [\s,]+ (?= &\w+\$?\s*= )           # the next setting
+          | \s* /\s* (?:TYPE|PROMPT|IMM) .* $   # SYSTAT's options for asking, which change no value
+          | $ )""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 
 
@@ -145,8 +149,10 @@ def _token_settings(call: Call) -> dict[str, str | None]:
         found = _TOKEN_SETTING.match(text)
         if not found:
             raise SycError("A token is set with TOKEN &name=value.")
-        value = found[2]
-        settings[found[1].casefold()] = (
+        value = found["value"]
+        if len(value or "") > limits.TEXT_LENGTH:
+            raise SycError(f"A token holds at most {limits.TEXT_LENGTH:,} characters.")
+        settings[found["name"].casefold()] = (
             value[1:-1] if value and len(value) > 1 and value[0] == value[-1] in "'\"" else value
         )
         text = text[found.end() :]
@@ -176,11 +182,18 @@ def seed(session: Session, call: Call) -> None:
     session.state.streams_drawn = 0
 
 
-@command("NEW", example="NEW", foresee=lambda outline, call: setattr(outline, "variables", None))
+def _foresee_new(outline: Outline, call: Call) -> None:
+    outline.variables, outline.session.state.module = None, ""
+    outline.matrices.clear()
+
+
+@command("NEW", example="NEW", foresee=_foresee_new)
 def new(session: Session, call: Call) -> None:
-    """Forget the data, the matrices and the model. The module, the settings and a waiting SAVE stay."""
+    """Clear the data, the matrices, the module and the settings. Tokens, ECHO, OUTPUT and the random stream go on."""
+    session.drop_waiting_save()
     state = session.state
-    state.data, state.model, state.plots, state.typed_names, state.typed_kind = None, (), (), (), "RECTANGULAR"
+    fresh = State(echo=state.echo, seed=state.seed, streams_drawn=state.streams_drawn, transcript=state.transcript)
+    vars(state).update(vars(fresh))
     for name in session.workspace.names():
         session.workspace.remove(name)
 

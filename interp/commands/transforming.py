@@ -9,13 +9,14 @@ import numpy as np
 
 from interp.commands.cases import reselected
 from interp.commands.common import cases_in_use, needs_variables, numeric_places, places
+from interp.commands.files import make_current
 from interp.errors import SycError, blame, counted
 from interp.limits import require_memory
 from interp.model.matrix import Column, Floats, Matrix, blank_like, is_text, missing, number_in
 from interp.model.names import Names, is_legal
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, combined_codes, members_by_code
-from interp.runtime.declarations import command, whole
+from interp.runtime.declarations import Option, command, whole
 from interp.runtime.evaluator import Scope
 from interp.runtime.lists import named_places, spelled_names
 from interp.runtime.outline import Outline
@@ -218,6 +219,10 @@ def _within_groups(
     "[variables]",
     subject="variables",
     foresee=needs_variables,
+    options=[
+        Option("SD", "To mean 0 and standard deviation 1. This is the default.", group="scale"),
+        Option("RANGE", "To a range from 0 to 1.", group="scale"),
+    ],
     example="USE usdata\nSTANDARDIZE wine beer\nSTATISTICS",
 )
 def standardize(session: Session, call: Call) -> None:
@@ -225,6 +230,8 @@ def standardize(session: Session, call: Call) -> None:
 
     def standard_scores(values: Floats, frequency: Floats | None, weight: Floats | None) -> Floats:
         description = Description(values, frequency, weight)
+        if "RANGE" in call.options:
+            return (values - description.min) / description.range
         return (values - description.mean) / description.sd
 
     _within_groups(session, call, standard_scores)
@@ -298,4 +305,4 @@ def repeat(session: Session, call: Call) -> None:
     """Start new data with n cases and no variables, for LET to fill."""
     count = int(Scope(session).evaluate(call.arguments[0]).number(whole(1, 1e18)))
     require_memory(3 * count, counted(count, "case"))
-    session.state.data, session.state.model = Dataset(Matrix((), None, Names(), height=count)), ()
+    make_current(session, Matrix((), None, Names(), height=count))

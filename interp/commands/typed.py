@@ -47,7 +47,6 @@ def run(session: Session, call: Call) -> None:
         if not state.typed_names:
             raise SycError("These data have no names, since INPUT failed.")
         make_current(session, typed_table(call.typed, state.typed_names, state.typed_kind))
-        state.typed_names, state.typed_kind = (), "RECTANGULAR"
         session.note(f"Read {described(session.data.table)}.")
     if waiting_save(session, call):
         use_up_save(session, session.data.table)

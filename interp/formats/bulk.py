@@ -17,7 +17,6 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 import polars as pl
 
-from interp.errors import SycError
 from interp.formats import layout
 from interp.formats.cells import MISSING_WORDS, Cell, RawColumn, decimal_marks, parse_column, table_of_cells
 from interp.formats.decoding import decode

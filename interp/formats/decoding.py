@@ -6,7 +6,6 @@ from charset_normalizer import from_bytes
 
 from interp.errors import SycError
 
-
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 
 

@@ -78,7 +78,7 @@ def note_skipped(count: int, reading: Reading) -> None:
 
 
 def has_plain_headings(rows: Sequence[Row]) -> bool:
-    """Whether the first row is legal names, right above a row as wide. Programs write files so, and nothing is in doubt."""
+    """Whether the first row is legal names, right above a row as wide, as programs write them."""
     first, following = rows[0], rows[1:2]
     names = first.cells[first.cells[0] == "" :]
     fits = all(row.line == first.line + 1 and len(row.cells) == len(first.cells) for row in following)
@@ -207,7 +207,7 @@ def refuse_summary(body: Sequence[Row], layout: Layout, reading: Reading) -> Non
     sums = (sum(np.nan_to_num([value_of(cell, ".") for cell in cells])) for cells in columns_of(body[:-1], layout))
     pairs = [(total, value_of(cell, ".")) for total, cell in zip(sums, last.cells, strict=False) if is_number(cell)]
     if (heading and "$" not in heading) or (
-        len(pairs) > 1 and all(0 < abs(a) and abs(b / a - 1) < 1e-6 for a, b in pairs)
+        len(pairs) > 1 and all(abs(a) > 0 and abs(b / a - 1) < 1e-6 for a, b in pairs)
     ):
         raise SycError(
             f"its last row, line {last.line}, is headed '{label}' and may not be a case.",

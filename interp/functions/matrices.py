@@ -189,7 +189,7 @@ def congruences(site: Site, a: Operand, b: Operand) -> Matrix:
 @function("EIGEN(values,vectors,m)", f"EIGEN(values, vectors, {_SQUARE})", results=2)
 def eigen(site: Site, m: Operand) -> tuple[Matrix, ...]:
     """For CALL: the eigenvalues of a symmetric matrix on a diagonal, largest first, and its eigenvectors as columns."""
-    values, vectors = linear.eigen(_decomposable(m, m.symmetric()))
+    values, vectors = linear.graded_eigen(_decomposable(m, m.symmetric()))
     names = m.matrix.row_names or m.matrix.column_names
     return Matrix(np.diag(site.defined(values))), Matrix(vectors * linear.majority_signs(vectors), names)
 

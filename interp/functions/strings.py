@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from interp.errors import SycError
+from interp.limits import TEXT_LENGTH
 from interp.model.matrix import Column, Matrix, number_in, spelled
 from interp.runtime.declarations import Function
 from interp.runtime.operands import Operand, Site
@@ -33,9 +34,18 @@ def _middle(text: str, start: float, length: float) -> str:
 
 
 def _joined(*parts: str) -> str:
-    if sum(map(len, parts)) > 1 << 24:
-        raise SycError("The text would be longer than 16 million characters.")
+    _require_short(sum(map(len, parts)))
     return "".join(parts)
+
+
+def _replaced(text: str, old: str, new: str) -> str:
+    _require_short(len(text) + text.count(old) * len(new))
+    return text.replace(old, new) if old else text
+
+
+def _require_short(length: int) -> None:
+    if length > TEXT_LENGTH:
+        raise SycError(f"The text would be longer than {TEXT_LENGTH:,} characters.")
 
 
 TEXTUAL = [
@@ -46,9 +56,7 @@ TEXTUAL = [
     _textual("SQZ$('a b c')", "a$", "Without any blanks.", lambda text: text.replace(" ", "")),
     _textual("CAT$('a', 'b')", "a$,b$,...", "The texts joined.", _joined),
     _textual("MID$('factor', 2, 3)", "a$,start,length", "Part of a text.", _middle),
-    _textual(
-        "SUB$('a-b', '-', '+')", "a$,old$,new$", "With each old$ replaced.", lambda a, b, c: a.replace(b, c) if b else a
-    ),
+    _textual("SUB$('a-b', '-', '+')", "a$,old$,new$", "With each old$ replaced.", _replaced),
     _textual("STR$(2.5)", "x", "A number as text.", lambda number: spelled(number) if number == number else ""),
     _textual("VAL('2.5')", "a$", "The number that a text spells, or missing.", number_in),
     _textual("LEN('abc')", "a$", "The number of characters.", len),

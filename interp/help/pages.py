@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from interp.errors import SycError, did_you_mean
 from interp.runtime.catalog import LACKING, SKIPPED, Catalog
-from interp.runtime.declarations import Command, Function, Option, expand_abbreviation, spellings
+from interp.runtime.declarations import Command, Function, Option
 
 _WIDTH = 96
 OPERATORS = (
@@ -106,11 +106,10 @@ def _command_page(command: Command) -> str:
 
 
 def _option_page(command: Command, word: str) -> str:
-    options = {option.name: option for option in command.options}
-    name = expand_abbreviation(word, spellings(options))
-    if name is None:
-        raise SycError(f"{word} is not an option of {command.name}.", hint=did_you_mean(word, options))
-    option = options[name]
+    option = command.option(word)
+    if option is None:
+        hint = did_you_mean(word, (each.name for each in command.options))
+        raise SycError(f"{word} is not an option of {command.name}.", hint=hint)
     return "\n\n".join(
         [f"{command.name} / {option.usage}", _paragraphs(option_help(option)), _example(command.example_of(option))]
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.errors import printable, text_width
+from interp.limits import require_memory
 from interp.model.matrix import Column, is_text
 from interp.model.results import Table
 
@@ -49,6 +50,7 @@ def grid_of(table: Table, shorten: bool = False) -> Grid:
         np.r_[:ends, size - ends : size] if cut else np.arange(size)
         for size, ends, cut in zip(matrix.shape, _SHOWN_AT_EACH_END, cuts, strict=True)
     )
+    require_memory(25 * len(rows) * len(places), "Printing this table")
     names, all_headings = matrix.row_names, matrix.column_labels
     labels = [printable(names[row]) if names and names[row] else str(row + 1) * table.numbered for row in rows.tolist()]
     headings = [printable(all_headings[place]) for place in places.tolist()]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from interp.errors import Source, SycError
 from interp.runtime.binding import options_slash
 from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import Command, Option, expand_abbreviation, spellings
+from interp.runtime.declarations import Command, Option
 from interp.syntax.statements import Statement, without_strings
 
 _AFTER_KEYWORD = re.compile(r"(?:.*\bTHEN\s+(?:.*\bELSE\s+)?|\s*ELSE\s+)?\s*", re.IGNORECASE | re.DOTALL)
@@ -42,11 +43,8 @@ def context_at(catalog: Catalog, before_cursor: str) -> Context:
     start = found.start() if found else len(text)
     context = Context(text[start:], False, command, in_options, None, text[:start])
     if command and in_options and (named := re.search(r"(\w+)\s*=\s*$", context.before)):
-        options = {option.name: option for option in command.options}
-        try:
-            return context._replace(option=options.get(expand_abbreviation(named[1], spellings(options)) or ""))
-        except SycError:
-            pass
+        with suppress(SycError):
+            return context._replace(option=command.option(named[1]))
     return context
 
 

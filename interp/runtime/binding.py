@@ -14,7 +14,7 @@ from interp.errors import Label, Source, Span, SycError, blame, did_you_mean, li
 from interp.model.matrix import spelled
 from interp.model.names import is_legal
 from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import Command, Option, expand_abbreviation, spellings
+from interp.runtime.declarations import SHORTEST_PREFIX, Command, Option, expand_abbreviation, spellings
 from interp.syntax import tree
 from interp.syntax.parser import parse
 from interp.syntax.statements import Statement, without_strings
@@ -156,7 +156,9 @@ def _ends_file_name(command: Command, before: str, after: str) -> bool:
     if before[-1].isspace():
         return not re.search(r"[/.]", following)
     word = following.upper()
-    if not any(name == word or (len(word) >= 3 and name.startswith(word)) for name, *_ in command.options):
+    if not any(
+        word in (each.name, (each.in_full or each.name)[: max(len(word), SHORTEST_PREFIX)]) for each in command.options
+    ):
         return False
     name = before.split()[-1]
     if Path(name).is_dir():
@@ -224,14 +226,14 @@ def _read_options(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
 
 
 def _option(command: Command, word: Node) -> Option:
-    by_name = {option.name: option for option in command.options}
+    names = [option.name for option in command.options]
     typed = word.span.text
     with blame(word.span):
-        if name := expand_abbreviation(typed, spellings(by_name)):
-            return by_name[name]
+        if option := command.option(typed):
+            return option
         owners = [option.name for option in command.options if typed.upper() in spellings(option.choices)]
-        known = f"It has {listing(by_name, most=30)}." if by_name else "It has none."
-        hint = f"Did you mean {owners[0]}={typed.upper()}?" if owners else did_you_mean(typed, by_name) or known
+        known = f"It has {listing(names, most=30)}." if names else "It has none."
+        hint = f"Did you mean {owners[0]}={typed.upper()}?" if owners else did_you_mean(typed, names) or known
         raise SycError(f"{typed} is not an option of {command.name}.", hint=hint)
 
 

@@ -62,6 +62,8 @@ class Option(NamedTuple):
     """The value where it is named without one. With none, it must have a value."""
     group: str = ""
     """Options of one group contradict each other."""
+    in_full: str = ""
+    """The whole word, where the name is short for one."""
     example: str = ""
     """Where its name and first choice will not do: what follows the slash, or a whole example of several lines."""
 
@@ -116,6 +118,11 @@ class Command(NamedTuple):
         )
         first, gap, rest = self.help.partition("\n\n")
         return first + also + gap + rest
+
+    def option(self, word: str) -> Option | None:
+        """The option that a word names, in full or cut short."""
+        name = expand_abbreviation(word, spellings(f"{each.name}|{each.in_full or each.name}" for each in self.options))
+        return next((option for option in self.options if option.name == name), None)
 
     def example_of(self, option: Option) -> str:
         """The command's example, with this option in place of its own."""

@@ -161,13 +161,13 @@ class Interpreter:
                 call = call._replace(options=call.options.evaluated(Scope(session).number))
             if typed is not None or cases is not None:
                 call = call._replace(typed=typed, cases=cases)
-            results = list(command.run(session, call) or ())
+            if results := list(command.run(session, call) or ()):
+                before = {}  # It has taken effect, whatever befalls the printing.
+                self._show(results)
         except BaseException as failure:
             if command.name != "SUBMIT":
                 vars(state).update(before)
             raise _for_the_user(failure, call.span) from None
-        if results:
-            self._show(results)
 
     def _show(self, results: list[Result]) -> None:
         session, state = self.session, self.session.state
@@ -272,6 +272,8 @@ def _for_the_user(failure: BaseException, span: Span) -> BaseException:
         failure = SycError("There is not enough memory for this.")
     elif isinstance(failure, np.linalg.LinAlgError):
         failure = SycError("The calculation broke down: the numbers are too large, too small or too nearly dependent.")
+    elif isinstance(failure, UnicodeError):
+        failure = SycError("Some of the text is not valid Unicode, or cannot be a file's name on this system.")
     elif isinstance(failure, OSError) and not isinstance(failure, BrokenPipeError):
         failure = SycError(f"{failure.filename or 'A file'} cannot be used: {failure.strerror or failure}.")
     return failure.locate(span) if isinstance(failure, SycError) else failure

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from interp.errors import Label, Span, SycError, counted
+from interp.limits import require_memory
 from interp.model.matrix import Column, Floats, Matrix, missing, spelled
 from interp.model.names import Names
 from interp.runtime.declarations import Bounds
@@ -130,7 +131,9 @@ def conform(operands: Sequence[Operand]) -> tuple[Names | None, Names | None]:
                 operand.label,
                 hint=" ".join(hints) or "They need one shape, or one must be a number, a row or a column of the other.",
             )
-    return _shared_names(operands, 0, largest.matrix.height), _shared_names(operands, 1, largest.matrix.width)
+    height, width = largest.matrix.shape
+    require_memory(2 * height * width, "This result")
+    return _shared_names(operands, 0, height), _shared_names(operands, 1, width)
 
 
 def _repeats_over(part: Matrix, full: Matrix, turned: bool = False) -> bool:

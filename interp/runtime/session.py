@@ -84,6 +84,8 @@ class Session:
 
     @property
     def data(self) -> Dataset:
+        if self.state.typed_names:
+            raise SycError("INPUT is still waiting for RUN and its data.", hint="Put this command after the closing ~.")
         if self.state.data is None:
             raise SycError("No data are in use.", hint="Open a file first, as in USE usdata.")
         return self.state.data
@@ -145,5 +147,8 @@ class Session:
             self.state.waiting = None
 
     def write_transcript(self) -> None:
-        if transcript := self.state.transcript:
+        """A failure ends the OUTPUT, or every later command would fail too."""
+        transcript, self.state.transcript = self.state.transcript, None
+        if transcript:
             self.storage.write_report(transcript.path, transcript.outputs)
+            self.state.transcript = transcript

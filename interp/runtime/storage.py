@@ -136,8 +136,8 @@ class Storage:
 
     def require_fit_for_report(self, path: Path) -> None:
         suffix = path.suffix.lower()
-        if path.resolve() in self.read_paths:
-            raise SycError(f"The output would replace {path.name}, which this run reads.", hint="Choose another name.")
+        if path.resolve() in self.read_paths | self.written:
+            raise SycError(f"The output would replace {path.name}, which this run uses.", hint="Choose another name.")
         if suffix in (*formats.BY_SUFFIX, *_COMMAND_SUFFIXES) and suffix not in (".txt", ".dat"):
             hint = "Printed output goes to .txt, .md, .html or .json. SAVE writes results as data."
             raise SycError(f"{path.name} is a name for data or commands, not for printed output.", hint=hint)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, diagonal, outer, standardised
-from interp.stats.linear import eigen
+from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, in_parallel, joined, outer, standardised
+from interp.stats.linear import eigen, graded_eigen
 
 LEAST_UNIQUENESS = 0.005
 """As a share of the variable's variance."""
+_MANY_STEPS = 8
 
 
 class Extraction(NamedTuple):
@@ -20,6 +21,9 @@ class Extraction(NamedTuple):
     """As a share of each variable's variance."""
     converged: Flags
     iterations: Indices
+    discrepancy: Floats
+    has_rivals: Flags
+    """Whether other starts led to other minima."""
 
 
 class Stopping(NamedTuple):
@@ -42,10 +46,11 @@ class Spectrum(NamedTuple):
 
 
 def principal_components(matrices: Floats, count: int) -> Extraction:
-    values, vectors = eigen(matrices)
+    values, vectors = graded_eigen(matrices)
     loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
     rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
-    return Extraction(loadings, np.maximum(rest, 0), np.ones(len(values), bool), np.zeros(len(values), np.intp))
+    no = np.zeros(len(values), bool)
+    return Extraction(loadings, np.maximum(rest, 0), ~no, no.astype(np.intp), no.astype(float), no)
 
 
 class MaximumLikelihood:
@@ -92,7 +97,7 @@ class MaximumLikelihood:
         return loadings
 
 
-class LeastSquares(MaximumLikelihood):
+class LeastSquares:
     """Half the sum of squared residuals, as a function of the uniquenesses."""
 
     longest_step = 0.2
@@ -133,7 +138,7 @@ class LeastSquares(MaximumLikelihood):
         return bounded
 
 
-Problem = MaximumLikelihood
+Problem = MaximumLikelihood | LeastSquares
 Step = Callable[[Problem, Indices, Floats, Spectrum], Floats]
 
 
@@ -222,4 +227,40 @@ def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats 
             for whole, part in zip((parameters, value, *spectrum), (trial, reached, *found), strict=True):
                 whole[trying[better]] = part[better]
             trying, step = trying[~better], step[~better] / 3
-    return Extraction(problem.loadings(parameters, spectrum), problem.uniqueness(parameters), converged, iterations)
+    loadings, uniqueness = problem.loadings(parameters, spectrum), problem.uniqueness(parameters)
+    return Extraction(loadings, uniqueness, converged, iterations, value, np.zeros_like(converged))
+
+
+def best_minimum(
+    method: Callable[[Floats, int], Problem], matrices: Floats, count: int, random: np.random.Generator
+) -> Extraction:
+    """From the usual start and, where that ends on a bound or takes long, from others too.
+
+    Both are signs of more factors than the data support, and the discrepancy then has several minima.
+    """
+    best = minimise(method(matrices, count), newton_step, Stopping())
+    doubtful = np.flatnonzero((best.iterations >= _MANY_STEPS) | is_heywood(best.uniqueness).any(axis=1))
+    if not len(doubtful):
+        return best
+    size = matrices.shape[1]
+    usual = method(matrices[doubtful], count).start()
+    # Dealt out by rank, so that the order of the variables does not matter.
+    ranks = usual.argsort(axis=1).argsort(axis=1)
+    shares = random.uniform(0.05, 1.2, (8 if size <= 100 else 2, size))
+
+    def from_other_starts(batch: range) -> Extraction:
+        starts = (shares[batch][:, ranks] * usual).reshape(-1, size)
+        return minimise(method(np.tile(matrices[doubtful], (len(batch), 1, 1)), count), newton_step, Stopping(), starts)
+
+    others = joined(in_parallel(from_other_starts, batches(len(shares), len(doubtful) * size**2, 1 << 16)))
+    for tried in np.arange(len(others.converged)).reshape(-1, len(doubtful)):
+        gain = np.where(others.converged[tried], best.discrepancy[doubtful] - others.discrepancy[tried], 0)
+        differs = np.abs(gain) > 1e-7 * best.discrepancy[doubtful] + 1e-10
+        best.has_rivals[doubtful] |= differs
+        for whole, part in zip(best[:-1], others, strict=False):
+            whole[doubtful[differs & (gain > 0)]] = part[tried[differs & (gain > 0)]]
+    return best
+
+
+def is_heywood(uniqueness: Floats) -> Flags:
+    return uniqueness <= LEAST_UNIQUENESS * (1 + 1e-6)

@@ -9,7 +9,7 @@ import numpy as np
 from interp.stats import extraction, rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
 from interp.stats.criteria import ROTATIONS
-from interp.stats.extraction import LEAST_UNIQUENESS, Extraction, Stopping
+from interp.stats.extraction import Extraction, Stopping
 from interp.stats.linear import majority_signs
 
 # Refits feed percentiles whose Monte Carlo error is about a hundred times this.
@@ -47,9 +47,12 @@ class Solution(NamedTuple):
     unrotated: Floats
     pattern: Floats
     phi: Floats
+    turn: Floats
+    """The rotated factors' axes, so that the structure is `unrotated @ turn`."""
     uniqueness: Floats
     converged: Flags
     iterations: Indices
+    has_rivals: Flags
     rotated: Flags
     """Whether the rotation converged."""
     starts_at_best: Indices
@@ -70,7 +73,7 @@ class Solution(NamedTuple):
 
     @property
     def heywood(self) -> Flags:
-        return self.uniqueness <= LEAST_UNIQUENESS * (1 + 1e-6)
+        return extraction.is_heywood(self.uniqueness)
 
 
 def variances(pattern: Floats, phi: Floats) -> Floats:
@@ -101,24 +104,35 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
     phi = turn.mT @ turn if recipe.is_oblique else np.zeros_like(turn)
     phi[:, np.arange(count), np.arange(count)] = 1
     return Solution(
-        loadings, pattern, phi, found.uniqueness, found.converged, found.iterations, rotated, at_best, order
+        loadings,
+        pattern,
+        phi,
+        turn,
+        found.uniqueness,
+        found.converged,
+        found.iterations,
+        found.has_rivals,
+        rotated,
+        at_best,
+        order,
     )
 
 
 def _extract(matrices: Floats, count: int, recipe: Recipe, near: Solution | None) -> Extraction:
     if recipe.method == "PCA":
         return extraction.principal_components(matrices, count)
-    problem = (extraction.MaximumLikelihood if recipe.method == "MLA" else extraction.LeastSquares)(matrices, count)
-    full = Stopping()
-    change = recipe.change or (full.change if near is None else _REFIT_PRECISION)
-    if recipe.method == "IPA" and (recipe.iterations or recipe.change):
+    method = extraction.MaximumLikelihood if recipe.method == "MLA" else extraction.LeastSquares
+    is_cut_short, full = recipe.iterations or recipe.change, Stopping()
+    if recipe.method == "IPA" and is_cut_short:
         # Only the textbook iteration stops where other programs stop. Left to run, it ends where Newton's does.
         stopping = Stopping(recipe.iterations or 100_000, recipe.change or full.change)
-        return extraction.minimise(problem, extraction.principal_axis_step, stopping)
+        return extraction.minimise(method(matrices, count), extraction.principal_axis_step, stopping)
+    if near is None and not is_cut_short and recipe.starts != 1:
+        return extraction.best_minimum(method, matrices, count, np.random.default_rng(recipe.seed))
+    change = recipe.change or (full.change if near is None else _REFIT_PRECISION)
     start = None if near is None else np.tile(near.uniqueness, (len(matrices), 1))
-    return extraction.minimise(
-        problem, extraction.newton_step, Stopping(recipe.iterations or full.iterations, change), start
-    )
+    stopping = Stopping(recipe.iterations or full.iterations, change)
+    return extraction.minimise(method(matrices, count), extraction.newton_step, stopping, start)
 
 
 def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution | None) -> tuple[Floats, Flags, Indices]:

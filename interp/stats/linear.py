@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from interp.errors import SycError
-from interp.stats.arrays import Floats
+from interp.stats.arrays import Floats, diagonal, standardised
 
 # Beyond this condition number, fewer than two digits of a solution can be trusted.
 _SINGULAR = 1e14
@@ -24,6 +24,24 @@ def eigen(symmetric: Floats) -> tuple[Floats, Floats]:
     """Eigenvalues, largest first, and their vectors as columns."""
     values, vectors = np.linalg.eigh(symmetric)
     return values[..., ::-1], vectors[..., ::-1]
+
+
+def graded_eigen(symmetric: Floats) -> tuple[Floats, Floats]:
+    """As `eigen`, but keeping the small eigenvalues of covariances whose variables differ hugely in scale.
+
+    Those come as the singular values of a root of the matrix, with its largest rows first.
+    """
+    variances = diagonal(symmetric)
+    if variances.min() <= 0 or (variances.max(axis=-1) < 1e4 * variances.min(axis=-1)).all():
+        return eigen(symmetric)
+    values, vectors = eigen(standardised(symmetric))
+    if (values[..., -1] < -values[..., 0] / _SINGULAR).any():
+        return eigen(symmetric)
+    root = np.sqrt(variances)[..., None] * vectors * np.sqrt(np.maximum(values, 0))[..., None, :]
+    order = np.argsort(-variances, axis=-1)[..., None]
+    triangle = np.linalg.qr(np.take_along_axis(root, order, axis=-2).mT).R.mT
+    left, singular, _ = np.linalg.svd(triangle)
+    return singular**2, np.take_along_axis(left, order.argsort(axis=-2), axis=-2)
 
 
 def solve(matrix: Floats, right: Floats) -> Floats:

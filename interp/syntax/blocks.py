@@ -74,7 +74,7 @@ class Reader:
         if name == "RUN" and self._awaiting_data:
             self._awaiting_data = False
             return TypedData(statement, self.lines.until_tilde())
-        self._awaiting_data = name == "INPUT" or (self._awaiting_data and name != "NEW")
+        self._awaiting_data = name == "INPUT" or (self._awaiting_data and name not in ("NEW", "USE"))
         return statement
 
     def _body(self, depth: int, *closers: str) -> tuple[tuple[Step, ...], Statement | None]:

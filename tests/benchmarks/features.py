@@ -24,14 +24,25 @@ FITS = f"{USE}\nBY half\nFACTOR\nPRINT NONE\nMODEL v1..v20\nESTIMATE / NUMBER=4 
 FEATURES = {
     **{
         f"{verb} {suffix}": (size, f"{USE}\nDSAVE copy{suffix}" if verb == "read" else USE, f"{command} copy{suffix}")
-        for suffix, size in {".syd": 100_000, ".csv": 100_000, ".parquet": 100_000, ".sav": 10_000, ".dta": 10_000, ".xlsx": 2000}.items()
+        for suffix, size in {
+            ".syd": 100_000,
+            ".csv": 100_000,
+            ".parquet": 100_000,
+            ".sav": 10_000,
+            ".dta": 10_000,
+            ".xlsx": 2000,
+        }.items()
         for verb, command in (("write", "DSAVE"), ("read", "USE"))
     },
     "LET, 20 variables": (100_000, USE, "LET (v1..v20)=LOG(ABS(@)+1)\nIF v1>1 THEN LET total=AVG(v1..v20)"),
     "SORT": (100_000, USE, "SORT name$ v1"),
     "MERGE": (100_000, USE, "MERGE data.syd data.syd / id"),
     "STATISTICS / ALL": (100_000, USE, "STATISTICS v1..v20 / ALL"),
-    "BY, a group for 100 cases": (10_000, f"{USE}\nBY group\nFACTOR\nMODEL v1..v20", "ESTIMATE / NUMBER=4 METHOD=ML ROTATE=VARIMAX"),
+    "BY, a group for 100 cases": (
+        10_000,
+        f"{USE}\nBY group\nFACTOR\nMODEL v1..v20",
+        "ESTIMATE / NUMBER=4 METHOD=ML ROTATE=VARIMAX",
+    ),
     "SPEARMAN": (100_000, f"{USE}\nCORR", "SPEARMAN v1..v20"),
     "SPEARMAN, pairwise": (10_000, f"{USE}\nCORR", "SPEARMAN v1..v20 gaps / PAIRWISE"),
     "TAUB": (10_000, f"{USE}\nCORR", "TAUB v1..v20"),
@@ -101,7 +112,9 @@ def completion(variables):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("words", nargs="*", metavar="WORD", help="time only the features with one of these in their names")
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="time only the features with one of these in their names"
+    )
     parser.add_argument("--python-only", action="store_true")
     arguments = parser.parse_args()
     interfaces = [from_python] if arguments.python_only else [from_python, from_a_file, at_the_prompt]

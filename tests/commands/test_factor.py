@@ -1,5 +1,6 @@
 import json
 
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -144,6 +145,15 @@ def test_a_saved_matrix_knows_its_type_and_n_and_its_groups(session):
     session.run(f"USE holzinger\nDROP sex age\nSELECT CASE>11\n{estimate}a\nCORR\nSAVE s\nSSCP\nUSE s\n{estimate}b")
     close(session["a(2)"], session["b(2)"])
     assert "has 18 rows for 9 variables" in refusal(session, "BY\nESTIMATE")
+
+
+def test_components_of_badly_scaled_covariances_match_high_precision():
+    values = simulated(300, 28, 2) * 10.0 ** np.random.default_rng(1).uniform(-5, 5, 28)
+    session, estimate = with_data(values), "ESTIMATE / COV NUMBER=28"
+    with mpmath.workdps(50):
+        exact = sorted(map(float, mpmath.eigsy(mpmath.matrix(np.cov(values.T)), eigvals_only=True)), reverse=True)
+    close(np.asarray(saved(session, "EIGENVALUES", estimate)) / exact, np.ones((1, 28)), 1e-10)
+    close(np.cov(np.asarray(saved(session, "SCORES", estimate)).T), np.eye(28), 1e-5)
 
 
 def test_weights_change_the_matrix_and_not_n():

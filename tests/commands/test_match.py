@@ -11,7 +11,8 @@ from interp import Session
 from tests.benchmarks.data import in_categories, simulated, with_gaps
 from tests.support import FIXTURES, close, refusal, said, saved, with_data
 
-SCHOOLS = "USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\nESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school"
+SCHOOLS = "USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
+SCHOOLS += "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school"
 NAMES = [f"item {letter}" for letter in "abcdefghijkl"]
 
 

@@ -109,7 +109,7 @@ def test_a_failed_save_leaves_the_old_file_and_the_session(failure, session, fol
 
     with monkeypatch.context() as patch:
         patch.setattr(systat, "_number_bytes", fail)
-        with pytest.raises((Exception, KeyboardInterrupt), match="^$|No space left|not enough memory"):
+        with pytest.raises((Exception, KeyboardInterrupt), match=r"^$|No space left|not enough memory"):
             session.run("ESTIMATE / NAME=m")
     assert (names_in(folder), Path("f.syd").read_bytes(), list(session)) == (["f.syd"], before, [])
     assert "Wrote f.syd" in said(session.run("ESTIMATE"))
@@ -130,7 +130,8 @@ def test_a_run_stopped_during_a_save_leaves_the_old_file(stop, session, folder):
 
 
 def test_two_runs_in_one_folder(folder):
-    script = "MAT m=M(2000,5,{})\nFOR i=1 TO 20\nWORK w / MATRIX=m\nUSE w / MATRIX=m\nSAVE f / MATRIX=m\nNEXT\nSHOW COLMEAN(m)"
+    script = "MAT m=M(2000,5,{})\nFOR i=1 TO 20\nWORK w / MATRIX=m\nUSE w / MATRIX=m\n"
+    script += "SAVE f / MATRIX=m\nNEXT\nSHOW COLMEAN(m)"
     runs = [
         subprocess.Popen(
             [sys.executable, "-m", "interp", "-c", script.format(n)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL

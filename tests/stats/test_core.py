@@ -61,6 +61,25 @@ def test_small_and_overfactored_samples_converge_to_a_minimum(method, size, coun
         assert optimize.minimize(loss, found, bounds=[(0.005, 1)] * size).fun > loss(found) - 1e-9
 
 
+def test_of_several_minima_the_best_is_found_whatever_the_order():
+    matrices = np.array([np.corrcoef(simulated(200, 15, 3, seed).T) for seed in range(30)])
+    order = np.random.default_rng(1).permutation(15)
+    with np.errstate(all="ignore"):
+        single, best, moved = (
+            factor(each, 5, Recipe("MLA", starts=starts))
+            for each, starts in ((matrices, 1), (matrices, None), (matrices[:, order][:, :, order], None))
+        )
+
+    def deviance(solution):
+        model = solution.unrotated @ solution.unrotated.mT + solution.uniqueness[:, None] * np.eye(15)
+        return np.linalg.slogdet(model)[1] + np.linalg.trace(np.linalg.solve(model, matrices))
+
+    gains = deviance(single) - deviance(best)
+    assert gains.min() > -1e-9
+    assert best.has_rivals[gains > 1e-6].tolist() == [True] * max((gains > 1e-6).sum(), 1)
+    close(moved.uniqueness, best.uniqueness[:, order], 1e-6)
+
+
 @pytest.mark.parametrize("df", [1, 2, 3, 10, 277, 40_455, 1_999_000])
 def test_the_chi_square_tail_agrees_with_scipy(df):
     for statistic in [*stats.chi2.isf([1 - 1e-9, 0.9, 0.5, 0.01, 1e-12], df), 0, 1e9]:

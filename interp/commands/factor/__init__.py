@@ -28,8 +28,8 @@ _OPTIONS = (
         default="PCA",
         example="METHOD=MLA",
     ),
-    Option("CORR", "Factor the correlations. This is the default.", group="matrix"),
-    Option("COV", "Factor the covariances.", group="matrix"),
+    Option("CORR", "Factor the correlations. This is the default.", in_full="CORRELATIONS", group="matrix"),
+    Option("COV", "Factor the covariances.", in_full="COVARIANCES", group="matrix"),
     Option(
         "POLYCHORIC",
         "Factor the polychoric correlations.",
@@ -41,6 +41,7 @@ _OPTIONS = (
     Option(
         "EIGEN",
         "Keep factors whose eigenvalues are above this. Without it or NUMBER, the mean eigenvalue.",
+        in_full="EIGENVALUES",
         number=Bounds(0),
         example="EIGEN=1.5",
     ),
@@ -80,19 +81,21 @@ _OPTIONS = (
     ),
     Option(
         "STARTS",
-        "Starting positions for the rotation (20 if left out; 100 for GEOMIN).",
+        "Starting positions for the rotation (20 if left out; 100 for GEOMIN). With 1, the extraction has one too.",
         number=whole(1, limits.STARTS),
         example="ROTATE=GEOMIN STARTS=200",
     ),
     Option(
         "ITER",
         "The most iterations of the extraction.",
+        in_full="ITERATIONS",
         number=whole(1, limits.REPETITIONS),
         example="METHOD=IPA ITER=100 CONV=.001",
     ),
     Option(
         "CONV",
         "Stop the extraction when no uniqueness changes by this much.",
+        in_full="CONVERGENCE",
         number=Bounds(1e-12, 1),
         example="METHOD=IPA CONV=.001",
     ),
@@ -140,7 +143,7 @@ def _validate(call: Call) -> None:
         preset = {"VARIMAX": 1, "QUARTIMAX": 0}.get(rotation) if name == "GAMMA" else None
         options.allow_only_if(name, rotation in users or options[name] == preset, "ROTATE=" + " or ".join(users))
     options.allow_only_if("POWER", rotation == "PROMAX", "ROTATE=PROMAX")
-    options.allow_only_if("STARTS", rotation != "NONE", "ROTATE")
+    options.allow_only_if("STARTS", rotation != "NONE" or options["STARTS"] == 1, "ROTATE")
     options.allow_only_if("DRAWS", options["NUMBER"] == "PARALLEL", "NUMBER=PARALLEL")
     if rotation == "TARGET" and "TARGET" not in options:
         raise SycError("ROTATE=TARGET needs a target.", options.span("ROTATE"), hint="Add TARGET=m.")

@@ -81,6 +81,8 @@ def _settings(analysis: Analysis) -> Iterator[str]:
             if solution.converged
             else f"NOT CONVERGED after {steps}: these are not final estimates."
         )
+    if solution.has_rivals:
+        yield "The fit has several optima, a sign of too many factors. This is the best of those found."
     if recipe.rotation != "NONE" and kept.number == 1:
         yield "One factor cannot be rotated."
     elif recipe.rotation != "NONE":

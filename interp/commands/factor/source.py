@@ -18,6 +18,7 @@ from interp.runtime.session import Session
 from interp.stats import diagnostics
 from interp.stats.arrays import standardised
 from interp.stats.association import Association, associate
+from interp.stats.linear import graded_eigen
 from interp.stats.moments import Cases
 
 _MEASURES = {"CORR": "PEARSON", "COV": "COVARIANCE", "POLYCHORIC": "POLYCHORIC"}
@@ -81,7 +82,7 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
         )
         values = np.linalg.eigvalsh(standardised(matrix))
     rank = int(diagnostics.rank(values))
-    eigenvalues = np.linalg.eigvalsh(matrix)[::-1] if measure == "COVARIANCE" else values[::-1]
+    eigenvalues = graded_eigen(matrix)[0] if measure == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
     return Source(group, names, measure, matrix, standardised(matrix), eigenvalues, rank, n, remarks, cases, found)
 
