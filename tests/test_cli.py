@@ -72,7 +72,9 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         FOR i=1 TO 2
           MAT m&i=(i
         NEXT
-        DSAVE f&i"""
+        DSAVE f&i
+        WHILE 1
+          SHO m / AL"""
     )
     done = sycrun("--check", ".")
     assert [int(line.split(":")[1]) for line in done.stderr.splitlines() if ": error" in line] == [
@@ -85,6 +87,8 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         13,
         18,
         20,
+        21,
+        22,
     ]
     assert "would skip: PLOT (1)" in done.stdout
     assert "lacks: REGRESS (1)" in done.stdout

@@ -10,11 +10,12 @@ import pytest
 
 from interp import Session, SycError
 from interp.api import full_catalog
+from interp.formats import bulk, delimited
 from interp.runtime import session as runtime
 from interp.runtime.checker import Checker
 from tests.formats.test_systat import by_hand
 from tests.formats.test_text import ROWS, forms
-from tests.support import FIXTURES
+from tests.support import FIXTURES, opened, same_table
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "600"))
 CATALOG = full_catalog()
@@ -94,3 +95,23 @@ def test_data_files(suffix, session):
             content = mutated(original, chance.choice([original, range(256)]), chance)
         Path(f"f{suffix}").write_bytes(bytes(content))
         survive(lambda: str(session.run(f"USE f{suffix}\nLIST")), bytes(content))
+
+
+def test_a_file_reads_the_same_in_blocks_as_whole(monkeypatch):
+    chance = random.Random(ROUNDS)
+    originals = [form.encode("ascii", "ignore") for form in forms(ROWS * 130).values() if isinstance(form, str)]
+    monkeypatch.setattr(bulk, "_BLOCK", 1500)
+    monkeypatch.setattr(bulk, "_TAIL", 200)
+    for _ in range(ROUNDS // 10):
+        original = chance.choice(originals)
+        middle = len(original) // 2
+        content = original[:middle] + bytes(mutated(original[middle:], b'",;\t \n\r.-1exNA', chance))
+        Path("f.csv").write_bytes(content)
+        found = []
+        for size in (1, 1 << 30):
+            monkeypatch.setattr(delimited, "LARGE", size)
+            with suppress(SycError):
+                found.append(opened("f.csv"))
+        assert len(found) != 1
+        if found:
+            same_table(*found)

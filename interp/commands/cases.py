@@ -51,7 +51,10 @@ def select(session: Session, call: Call) -> None:
         return
     data = session.data
     session.state.data = data._replace(selection=_selection(session, data.table, call.arguments[0], {}))
-    session.note(f"Selected {session.data.selected_count:,} of {counted(data.table.height, 'case')}.")
+    if count := session.data.selected_count:
+        session.note(f"Selected {count:,} of {counted(data.table.height, 'case')}.")
+    else:
+        session.warn("No case is selected. Text is compared exactly, and a missing value selects nothing.", call.span)
 
 
 @command(

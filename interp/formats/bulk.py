@@ -30,6 +30,7 @@ from interp.stats.arrays import in_parallel
 _BLOCK = 1 << 22
 _TAIL = 1 << 15
 _HEAD_LINES = 3 * SAMPLE_ROWS
+_LONE_RETURN = re.compile(rb"\r[^\n]")
 
 Piece = Floats | list[Cell]
 
@@ -50,7 +51,7 @@ def read_in_bulk(path: Path, reading: Reading) -> Matrix | None:
     require_memory(path.stat().st_size / 8, "Reading it")
     with path.open("rb") as file, suppress(OpenQuoteError):
         start = file.peek(1 << 16)
-        if b"\0" not in start and not re.search(rb"\r[^\n]", start):
+        if b"\0" not in start and not _LONE_RETURN.search(start):
             return _read(file, reading)
         return _read(io.BytesIO(io.StringIO(decode(file.read()), newline=None).read().encode()), reading)
     return None
@@ -84,16 +85,19 @@ def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
 
 def _blocks(file: BinaryIO, size: int) -> Iterator[bytes]:
     """Runs of whole rows. The last rows are left, since remarks and totals stand there."""
-    while (room := size - file.tell() - max(_TAIL, size // 500)) > 0:
+    tail = max(_TAIL, size // 500)
+    while (room := size - file.tell() - tail) > 0:
         start = file.tell()
         file.seek(start + min(_BLOCK, room))
         length = file.tell() + len(file.readline()) - start
         file.seek(start)
         parts = [file.read(length)]
         quotes = parts[0].count(b'"') if b'"' in parts[0] else 0
-        while quotes % 2 and len(parts) < 10_000 and (line := file.readline()):
-            parts.append(line)
-            quotes += line.count(b'"')
+        while quotes % 2:
+            if file.tell() >= size - tail:
+                raise OpenQuoteError("a quote is never closed.")
+            parts.append(file.readline())
+            quotes += parts[-1].count(b'"')
         yield b"".join(parts)
 
 
@@ -156,6 +160,8 @@ class _Columns:
         ):
             return None
         ends_in_gap = frame[:, -1].null_count() or (not numeric[-1] and (strings[:, -1] == "").any())
+        if strings.width and _LONE_RETURN.search(text):
+            return None
         if (ends_in_gap or b'"' in text) and not _is_regular(text, separator, *frame.shape):
             return None
         sources = {True: iter(numbers.T), False: (series.fill_null("").to_list() for series in strings)}

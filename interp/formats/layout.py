@@ -201,14 +201,12 @@ def refuse_summary(body: Sequence[Row], layout: Layout, reading: Reading) -> Non
     last, place = body[-1], _used(body[-1])[0]
     label, heading = str(last.cells[place]), "".join(layout.headings[place : place + 1])
     above = (str(cell) for row in body[-SAMPLE_ROWS:-1] for cell in row.cells[place : place + 1])
-    if not _SUMMARY.fullmatch(label) or any(map(_SUMMARY.fullmatch, above)):
+    if (layout.headed and not heading) or not _SUMMARY.fullmatch(label) or any(map(_SUMMARY.fullmatch, above)):
         return
-    # Row names and string variables, as in our own files, are taken at their word unless the figures are sums.
+    # A string variable, as in our own files, is taken at its word unless the figures are sums.
     sums = (sum(np.nan_to_num([value_of(cell, ".") for cell in cells])) for cells in columns_of(body[:-1], layout))
     pairs = [(total, value_of(cell, ".")) for total, cell in zip(sums, last.cells, strict=False) if is_number(cell)]
-    if (heading and "$" not in heading) or (
-        len(pairs) > 1 and all(abs(a) > 0 and abs(b / a - 1) < 1e-6 for a, b in pairs)
-    ):
+    if "$" not in heading or (len(pairs) > 1 and all(abs(a) > 0 and abs(b / a - 1) < 1e-6 for a, b in pairs)):
         raise SycError(
             f"its last row, line {last.line}, is headed '{label}' and may not be a case.",
             hint="Add / FOOTER=1 to leave it out, or / FOOTER=0 to keep it.",

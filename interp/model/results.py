@@ -22,8 +22,8 @@ class Table(NamedTuple):
     """Columns that have their own number of decimals, such as counts."""
     triangle: bool = False
     """Print the lower triangle only."""
-    blank_below: float = 0.0
-    """Print nothing for cells smaller than this in size."""
+    blank_below: Mapping[str, float] = MappingProxyType({})
+    """Columns in which nothing is printed for cells smaller than some size."""
     numbered: bool = True
     """Number the rows where they have no names."""
     footnote: str = ""

@@ -79,6 +79,6 @@ def _cells(table: Table, column: Column, heading: str, first_row: int) -> list[s
     cells = list(map(fixed, column.tolist()))
     for row in np.flatnonzero(~(np.abs(column) < 1e15)):
         cells[row] = "." if np.isnan(column[row]) else f"{column[row]:.{decimals}e}"
-    for row in (*range(first_row), *np.flatnonzero(np.abs(column) < table.blank_below)):
+    for row in (*range(first_row), *np.flatnonzero(np.abs(column) < table.blank_below.get(heading, 0))):
         cells[row] = ""
     return cells

@@ -53,14 +53,17 @@ class Options:
         if name in self.given and not allowed:
             raise SycError(f"{name} has no meaning without {needs}.", self.span(name))
 
+    def expressions(self) -> dict[str, Node]:
+        """The values that are known only when the command runs."""
+        return {
+            name: entry.value for name, entry in self.given.items() if isinstance(entry.value, tree.Name | tree.Group)
+        }
+
     def evaluated(self, number_of: Callable[[Node], float]) -> Options:
         """The options with numbers in place of loop variables and expressions."""
-        given = {
-            name: entry._replace(value=_in_bounds(entry.option, number_of(entry.value), entry.value.span))
-            if isinstance(entry.value, tree.Name | tree.Group)
-            else entry
-            for name, entry in self.given.items()
-        }
+        given = dict(self.given)
+        for name, node in self.expressions().items():
+            given[name] = given[name]._replace(value=_in_bounds(given[name].option, number_of(node), node.span))
         return Options(self.declared, given)
 
 

@@ -71,6 +71,8 @@ class Checker:
 
     def _steps(self, steps: Iterable[Step]) -> None:
         for step in steps:
+            if isinstance(step, Loop | Branch) and step.fault:
+                self._report(step.fault)
             match step:
                 case Statement():
                     self._statement(step)
@@ -124,6 +126,9 @@ class Checker:
         try:
             call = bind(session.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
             require_module(session, call)
+            for option, node in call.options.expressions().items():
+                self.outline.need_values(node)
+                del call.options.given[option]
             if call.command.foresee:
                 call.command.foresee(self.outline, call)
         except SycError as error:

@@ -24,6 +24,9 @@ from interp.syntax.tree import Node
 if TYPE_CHECKING:
     from interp.runtime.session import Session
 
+# What other languages call our functions.
+_ELSEWHERE = {"MEAN": "AVG", "SD": "STD", "LN": "LOG", "LOG10": "L10", "T": "TRP", "TRANSPOSE": "TRP", "COV": "COVA"}
+
 
 class Scope:
     """What names mean in one expression: the table's columns if there is one, loop variables, then matrices."""
@@ -128,7 +131,8 @@ class Scope:
         if name == "@":
             raise SycError("@ stands for each variable only in LET (a, b) = ...")
         if self.casewise:
-            self._columns.require(name, "variable")
+            hint = did_you_mean(name, self._columns) or f"NAMES lists the variables. Text needs quotes: '{name}'."
+            raise SycError(f"There is no variable named {name}.", hint=hint)
         if session.state.data and session.state.data.names.find(name) is not None:
             hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
             raise SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
@@ -202,7 +206,7 @@ def function_called(catalog: Catalog, node: tree.Apply, by_call: bool = False) -
     name = node.name.text.upper()
     function = catalog.functions.get(name) or catalog.functions.get(f"{name}$")
     if function is None:
-        hint = did_you_mean(name, catalog.functions)
+        hint = did_you_mean(_ELSEWHERE.get(name, name), catalog.functions)
         raise SycError(f"There is no function named {node.name.text}.", node.name.span, hint=hint)
     if bool(function.results) != by_call:
         hint = f"Write CALL {function.usage}." if function.results else f"Write MAT m={function.usage}."

@@ -20,7 +20,7 @@ from interp.runtime.evaluator import Scope
 from interp.runtime.session import Session
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax import tree
-from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
+from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData, structural_fault
 from interp.syntax.statements import Lines, Statement
 
 _CASEWISE_COMMANDS = {"LET", "DELETE", "RECODE"}
@@ -69,7 +69,7 @@ class Interpreter:
         for step in Reader(lines, session.catalog.full_name, awaiting_data=bool(session.state.typed_names)):
             written, start = "\n".join(lines.lines[start : lines.next]).strip(), lines.next
             session.emit(Echo(written, session.state.echo))
-            yield step, written
+            yield structural_fault(step) or step, written
 
     def _submit(self, path: Path, span: Span) -> None:
         steps = (step for step, _ in self._echoed(Lines(str(path), read_text(path))))

@@ -14,6 +14,8 @@ from interp.syntax.statements import Lines, Statement, without_strings
 class Loop(NamedTuple):
     head: Statement
     body: tuple[Step, ...]
+    fault: SycError | None = None
+    """Why it is not closed as it should be."""
 
 
 class Branch(NamedTuple):
@@ -21,6 +23,7 @@ class Branch(NamedTuple):
     """`IF condition`, without the THEN."""
     body: tuple[Step, ...]
     otherwise: tuple[Step, ...]
+    fault: SycError | None = None
 
 
 class TypedData(NamedTuple):
@@ -68,7 +71,7 @@ class Reader:
             return self._branch(statement, depth + 1)
         if name in _CLOSERS:
             body, closer = self._body(depth + 1, _CLOSERS[name])
-            return _misclosed(statement, name, closer) or Loop(statement, body)
+            return Loop(statement, body, _misclosed(statement, name, closer))
         if name in _OPENERS:
             return SycError(f"This {name} has no {_OPENERS[name]} before it.", statement.word)
         if name == "RUN" and self._awaiting_data:
@@ -121,7 +124,15 @@ class Reader:
                 otherwise = (self._step(first, depth),)
             more, closer = self._body(depth, "ENDIF")
             otherwise += more
-        return _misclosed(head, "IF", closer) or Branch(head, body, otherwise)
+        return Branch(head, body, otherwise, _misclosed(head, "IF", closer))
+
+
+def structural_fault(step: Step) -> SycError | None:
+    """The first mistake in how a step's blocks open and close. No part of such a step should run."""
+    if not isinstance(step, Loop | Branch):
+        return step if isinstance(step, SycError) else None
+    inner = step.body + (step.otherwise if isinstance(step, Branch) else ())
+    return next(filter(None, map(structural_fault, inner)), step.fault)
 
 
 def _misclosed(head: Statement, name: str, closer: Statement | None) -> SycError | None:

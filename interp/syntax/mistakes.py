@@ -18,7 +18,10 @@ def explain(start: int | None, text: str, whole: Span, shape: Shape) -> SycError
 
     bare = without_strings(text)
     if quote := re.search("['\"]", bare):
-        return SycError("This quote is never closed.", at(quote.start()))
+        hint = (
+            "The transpose is TRP(m)." if re.search(r"[\w)\]]'", text[: quote.end()][-2:]) and shape != "words" else ""
+        )
+        return SycError("This quote is never closed.", at(quote.start()), hint=hint)
     unclosed, stray = brackets(bare)
     if stray is not None:
         return SycError(f"This {text[stray]} has no partner.", at(stray))
@@ -36,7 +39,15 @@ def _mend(before: str, found: str, shape: Shape) -> str:
     """The likely reason why `found` does not fit after `before`."""
     opened, _ = brackets(before)
     inner = before[opened[-1] :] if opened else ""
-    habits = {"!=": "<>", "&&": "AND", "&": "AND", "|": "OR, or || to join", "=>": ">=", "=<": "<=", "%": "MOD(a,b)"}
+    habits = {
+        "!=": "<>",
+        "&&": "AND",
+        "&": "AND",
+        "|": "OR, or || to join",
+        "=>": ">=",
+        "=<": "<=",
+        "%": "MOD(a,b) for the remainder, or * for the matrix product",
+    }
     if found in habits:
         return f"Write {habits[found]}."
     if found[:1] in "‘’“”":  # noqa: RUF001
@@ -45,6 +56,8 @@ def _mend(before: str, found: str, shape: Shape) -> str:
         return "A subscript is written m(rows;columns)."
     if found[:1] in "+-*/#^" and (inner.startswith("[") or ";" in inner or re.search(r"\.\.\s*\w+\s*$", inner)):
         return NEEDS_PARENTHESES
+    if shape == "words" and found[:1] in "+-*/#^|<>" and not re.search(r"=\s*\w+$", before):
+        return "A range is written first..last. An expression in a list needs parentheses."
     if shape == "words":
         return "Put quotes around text that is not a plain name or number."
     if found in tree.COMPARISONS and re.search("[<>]", before):

@@ -76,7 +76,7 @@ def test_properties_of_every_method_and_rotation(method, rotation, seed):
     results = session.run(estimate)
     pattern, unrotated = (
         np.asarray(session["m"]),
-        np.asarray(results.table("Component l" if method == "PCA" else "Factor p")),
+        np.asarray(results.table("Component l" if method == "PCA" else "Factor p"))[:, :3],
     )
     phi, scores = np.asarray(saved(session, "PHI", estimate)), np.asarray(saved(session, "SCORES", f"{estimate} SORT"))
     close(pattern @ phi @ pattern.T, unrotated @ unrotated.T)
@@ -216,7 +216,7 @@ def test_iterated_principal_axes_stop_where_the_textbook_does(session):
         values, vectors = np.linalg.eigh(reduced)
         np.fill_diagonal(reduced, vectors[:, -2:] ** 2 @ values[-2:])
     close((np.asarray(session["m"]) ** 2).sum(axis=1), np.diag(reduced))
-    assert "Factor pattern (NOT CONVERGED)" in str(results)
+    assert "communalities (NOT CONVERGED)" in str(results)
     assert "did not converge" in said(session.run("SAVE m / MATRIX=m\nMATCH m.syd m.syd"))
     session.run("ESTIMATE / METHOD=IPA NUMBER=2 CONV=1e-10 NAME=slow\nESTIMATE / METHOD=IPA NUMBER=2 NAME=fast")
     close(session["slow"], session["fast"], 1e-7)

@@ -74,7 +74,9 @@ def test_completion_a_block_an_error_and_ctrl_c():
     assert terminal.leave() == 0
     kept = Path("kept.syc").read_text()
     assert "STIMATE" not in kept
-    assert "NEXT\nSHOW s\nNOTE 'lo' 'op'\nINPUT a\nRUN\n5\n~\nTOKEN &v=\"7\"\nMAT big" in kept
+    assert "WHILE" not in kept
+    assert "NEXT\nSHOW s\n" in kept
+    assert 'INPUT a\nRUN\n5\n~\nTOKEN &v="7"\nMAT big' in kept
     later = Terminal()
     later.type("\x12M(100", "MAT big=M(100,100,&v)")
 

@@ -184,24 +184,24 @@ def _loadings(options: Options, analysis: Analysis) -> Iterator[Result]:
     solution, total = analysis.solution, np.trace(analysis.source.matrix)
     noun, mark = "Components" if analysis.is_components else "Factors", "" if solution.converged else " (NOT CONVERGED)"
 
-    def loadings(title: str, values: Floats) -> Table:
+    numbers = [str(number) for number in range(1, analysis.retained.number + 1)]
+
+    def loadings(title: str, values: Floats, *more: str) -> Table:
+        matrix = _in_print_order(options, analysis, values, Names([*numbers, *more]))
         hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." * bool(options["BLANK"])
-        return Table(
-            title + mark, _in_print_order(options, analysis, values), blank_below=options["BLANK"], footnote=hidden
-        )
+        return Table(title + mark, matrix, blank_below=dict.fromkeys(numbers, options["BLANK"]), footnote=hidden)
 
     def explained(title: str, amounts: Floats) -> Iterator[Table]:
         yield _row(title, amounts)
         yield _row("Percent of Total Variance Explained", 100 * amounts / total)
 
-    unrotated = loadings("Component loadings" if analysis.is_components else "Factor pattern", solution.unrotated)
-    yield unrotated
+    if analysis.is_components:
+        yield loadings("Component loadings", solution.unrotated)
+    else:
+        unique = np.diag(analysis.source.matrix) - solution.communalities
+        values = np.column_stack([solution.unrotated, solution.communalities, unique])
+        yield loadings("Factor pattern and communalities", values, "Communality", "Uniqueness")
     yield from explained(f"Variance Explained by {noun}", (solution.unrotated**2).sum(axis=0))
-    if not analysis.is_components:
-        shares = np.column_stack([solution.communalities, np.diag(analysis.source.matrix) - solution.communalities])
-        yield Table(
-            "Communalities" + mark, _in_print_order(options, analysis, shares, Names(["Communality", "Uniqueness"]))
-        )
     if analysis.recipe.rotation == "NONE" or analysis.retained.number == 1:
         return
     kind = "Pattern" if analysis.is_oblique else "Loading"
