@@ -17,11 +17,13 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 import polars as pl
 
-from interp.formats import layout
 from interp.formats.cells import MISSING_WORDS, Cell, RawColumn, decimal_marks, parse_column, table_of_cells
 from interp.formats.decoding import decode
 from interp.formats.dialects import BLANKS, OpenQuoteError, rows_of, separator_of, without_declaration
-from interp.formats.layout import SAMPLE_ROWS, Row
+from interp.formats.footers import refuse_summary, without_footer
+from interp.formats.headings import find_layout
+from interp.formats.layout import note_skipped
+from interp.formats.rows import SAMPLE_ROWS, Layout, Row, columns_of
 from interp.formats.tables import Reading
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix, is_text
@@ -67,7 +69,7 @@ def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
     is_triangle = len({len(row.cells) for row in rows}) > 10
     if len(rows) < 10 or is_triangle or (reading.header or 0) > rows[-2].line or (reading.footer or 0) > SAMPLE_ROWS:
         return None
-    found = layout.find_layout(rows, reading)
+    found = find_layout(rows, reading)
     body = rows[min(found.first, len(rows) - 1) :]
     file.seek(sum(map(len, lines[: body[0].line - 1])))
     columns = _Columns(found, body, separator, reading, expected=size * len(lines) // sum(map(len, lines)))
@@ -79,7 +81,7 @@ def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
             columns.add(block.pieces)
         line += block.lines
     blank_rows += columns.add_rows(decode(file.read()).removesuffix("\x1a"), line, is_last=True)
-    layout.note_skipped(blank_rows, reading)
+    note_skipped(blank_rows, reading)
     return table_of_cells(columns.raw(), reading, separator, found.headed)
 
 
@@ -104,9 +106,9 @@ def _blocks(file: BinaryIO, size: int) -> Iterator[bytes]:
 class _Columns:
     """The columns so far. Each is an array of numbers until some other cell comes, and then a list of cells."""
 
-    def __init__(self, found: layout.Layout, body: list[Row], separator: str, reading: Reading, expected: int) -> None:
+    def __init__(self, found: Layout, body: list[Row], separator: str, reading: Reading, expected: int) -> None:
         self.layout, self.separator, self.reading = found, separator, reading
-        sample = [RawColumn(*pair) for pair in zip(found.headings, layout.columns_of(body, found), strict=True)]
+        sample = [RawColumn(*pair) for pair in zip(found.headings, columns_of(body, found), strict=True)]
         self.marks = decimal_marks(sample, reading._replace(note=lambda text: None), separator)
         self.comma = "," in self.marks
         numeric = [self._starts_numeric(place, column) for place, column in enumerate(sample)]
@@ -187,10 +189,10 @@ class _Columns:
         rows = list(rows_of(text, self.separator, first_line))
         body = [row for row in rows if row.filled]
         if is_last and body:
-            body = layout.without_footer(body, self.reading)
-            layout.refuse_summary(body, self.layout, self.reading)
+            body = without_footer(body, self.reading)
+            refuse_summary(body, self.layout, self.reading)
             rows = [row for row in rows if row.line <= body[-1].line]
-        self.add([list(cells) for cells in layout.columns_of(body, self.layout)])
+        self.add([list(cells) for cells in columns_of(body, self.layout)])
         return len(rows) - len(body) if body or not is_last else 0
 
     def raw(self) -> list[RawColumn]:

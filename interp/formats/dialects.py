@@ -7,11 +7,12 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from interp.errors import SycError
 from interp.formats.cells import Cell, is_number
-from interp.formats.layout import SAMPLE_ROWS, Row, has_plain_headings
+from interp.formats.headings import has_plain_headings
+from interp.formats.rows import SAMPLE_ROWS, Row
 
 BLANKS = " "
 """Any run of blanks and tabs."""
@@ -37,25 +38,26 @@ def rows_of(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
     if separator == BLANKS:
         for number, line in enumerate(lines, first_line):
             quoted = (inner.replace('""', '"') or bare for inner, bare in _BETWEEN_BLANKS.findall(line))
-            yield Row(number, list(quoted) if '"' in line else list(line.split()))
+            yield Row(number, list(quoted) if '"' in line else list(line.split()), line.startswith('"'))
         return
     csv.field_size_limit(1 << 30)
-    # One more line tells a quote that is still open at the end, which the reader would pass in silence.
-    reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
-    line_number = first_line
-    for cells in reader:
-        if cells == ["\0"]:
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        # One more line tells a quote that is still open at the end, which the reader would pass in silence.
+        for line in chain(lines, ["\0"]):
+            taken.append(line)
+            yield line
+
+    for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
+        if taken[-1] == "\0":
+            if len(taken) > 1:
+                raise OpenQuoteError(f"a quote on line {first_line} is never closed.")
             return
-        if cells and cells[-1].endswith("\0"):
-            raise OpenQuoteError(f"a quote on line {line_number} is never closed.")
         stripped: list[Cell] = [cell.strip() for cell in cells]
-        yield Row(line_number, stripped)
-        line_number = first_line + reader.line_num
-
-
-def _then_end_mark(lines: io.StringIO) -> Iterator[str]:
-    yield from lines
-    yield "\0"
+        yield Row(first_line, stripped, taken[0].startswith('"'))
+        first_line += len(taken)
+        taken.clear()
 
 
 def separator_of(text: str) -> str:

@@ -9,7 +9,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from interp.errors import SycError, did_you_mean, listing
 from interp.formats.cells import Cell, is_number, require_plain_text
-from interp.formats.layout import Row, table_in
+from interp.formats.layout import table_in
+from interp.formats.rows import Row
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.model.matrix import Matrix
 

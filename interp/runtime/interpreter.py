@@ -43,7 +43,7 @@ class Interpreter:
         self.on_error = on_error
         self._frames: list[Callable[[], str]] = []
         self._calls: dict[Statement, Call] = {}
-        self._skipped: set[str] = set()
+        self._has_skipped = False
 
     def run(self, name: str, text: str) -> None:
         session = self.session
@@ -129,10 +129,10 @@ class Interpreter:
         return call
 
     def _skip(self, name: str, statement: Statement) -> None:
-        if not self._skipped:
+        if not self._has_skipped:
             text = f"{name} is skipped, as are SYSTAT's other graphics, window and label commands. No number changes."
             self.session.warn(text, statement.word)
-        self._skipped.add(name)
+        self._has_skipped = True
         if name in DRAWING:
             self.session.state.plots = None
 
@@ -255,7 +255,8 @@ class Interpreter:
                     left[left] = self._branch_by_case(step, arm[left])
                 elif isinstance(step, Statement):
                     self._execute(step, cases=arm[left])
-                    left &= ~arm | (session.data.table.height == left.sum())
+                    if session.data.table.height < left.sum():
+                        left &= ~arm
         return left
 
 

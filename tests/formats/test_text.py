@@ -118,6 +118,10 @@ def test_headings_are_made_legal_with_a_note(folder, session):
         ("a\tb\n1,234\t2\n", "DECIMAL=POINT", {"a": [1234], "b": [2]}),
         ("x,y\na,b\n1,2\n", "HEADER=2", {"a": [1], "b": [2]}),
         ("n,v\na,1\nb,2\nc,3\nTotal,6\n", "FOOTER=1", {"n$": ["a", "b", "c"], "v": [1, 2, 3]}),
+        ("name,1,2,3\nAnn,5,4,4\n", "", {"name$": ["Ann"], "V1": [5], "V2": [4], "V3": [4]}),
+        ("state,1990,2000\nOhio,5,4\n", "", {"state$": ["Ohio"], "V1990": [5], "V2000": [4]}),
+        ("Ann,5,4\nBo,1,2\n", "", {"COL$(1)": ["Ann", "Bo"], "COL(2)": [5, 1], "COL(3)": [4, 2]}),
+        ("A title\n\nscore\n1\n2\n", "", {"score": [1, 2]}),
         ("a;b\n", "", {"a": [], "b": []}),
     ],
 )
@@ -131,6 +135,7 @@ def test_layouts(content, options, expected, folder):
         ("a\tb\n1,234\t2\n", "DECIMAL=COMMA"),
         ("a;b\n1.234;2\n950;3\n", "DECIMAL=COMMA"),
         ("n,v\na,1\nb,2\nc,3\nTotal,6\n", "FOOTER=1"),
+        ("id,x\n1,5,7\n2,6,8\n", "line 2 has 3 values"),
         ("", "is empty"),
         (" \n\n", "holds no data"),
         (b"PK\3\4\0\0\x81\x9d", "not text"),
