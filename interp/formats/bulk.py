@@ -108,16 +108,18 @@ class _Columns:
 
     def __init__(self, found: Layout, body: list[Row], separator: str, reading: Reading, expected: int) -> None:
         self.layout, self.separator, self.reading = found, separator, reading
-        sample = [RawColumn(*pair) for pair in zip(found.headings, columns_of(body, found), strict=True)]
+        few = body[: max(10, 3000 // len(found.headings))]
+        sample = [RawColumn(*pair) for pair in zip(found.headings, columns_of(few, found), strict=True)]
         self.marks = decimal_marks(sample, reading._replace(note=lambda text: None), separator)
         self.comma = "," in self.marks
         numeric = [self._starts_numeric(place, column) for place, column in enumerate(sample)]
         room = iter(np.empty((sum(numeric), expected + expected // 8)))
         self.columns: list[Piece] = [next(room) if flag else [] for flag in numeric]
         self.height = 0
+        self.has_missing_words = False
 
     def _starts_numeric(self, place: int, column: RawColumn) -> bool:
-        if "$" in column.heading or (self.layout.headed and not column.heading) or not column.distinct:
+        if "$" in column.heading or (self.layout.headed and not column.heading):
             return False
         if self.comma and self.marks[place] == "." and column.marks:
             return False
@@ -136,19 +138,27 @@ class _Columns:
         tabbed = b"\n".join([b"\t".join(line.split()) for line in text.splitlines()]) + b"\n"
         return _Block(text, None if b'"' in text else self._pieces(tabbed, "\t"))
 
+    def _frame(self, text: bytes, separator: str, numeric: list[bool]) -> pl.DataFrame | None:
+        # Looking out for NA slows polars by a fifth, so that starts only once a block has needed it.
+        for has_words in dict.fromkeys([self.has_missing_words, True]):
+            with suppress(pl.exceptions.PolarsError):
+                frame = pl.read_csv(
+                    text,
+                    has_header=False,
+                    separator=separator,
+                    schema={f"c{place}": pl.Float64 if flag else pl.String for place, flag in enumerate(numeric)},
+                    null_values=list(MISSING_WORDS[1:]) if has_words else None,
+                    decimal_comma=self.comma,
+                    quote_char='"' if b'"' in text else None,
+                )
+                self.has_missing_words |= has_words
+                return frame
+        return None
+
     def _pieces(self, text: bytes, separator: str) -> list[Piece] | None:
         numeric = [isinstance(column, np.ndarray) for column in self.columns]
-        try:
-            frame = pl.read_csv(
-                text,
-                has_header=False,
-                separator=separator,
-                schema={f"c{place}": pl.Float64 if flag else pl.String for place, flag in enumerate(numeric)},
-                null_values=list(MISSING_WORDS[1:]),
-                decimal_comma=self.comma,
-                quote_char='"' if b'"' in text else None,
-            )
-        except pl.exceptions.PolarsError:
+        frame = self._frame(text, separator, numeric)
+        if frame is None:
             return None
         numbers, strings = (
             frame.select(pl.col(pl.Float64)).to_numpy(),

@@ -92,7 +92,9 @@ class _Sample:
     def heading_row(self) -> int | None:
         above = range(self.first_case)
         if len(self.used) == 1 and self.numeric:
-            above = above[::-1]  # In a single column every row is full, and the title comes first.
+            # In a single column every row is full, so only a blank row tells a title from the heading.
+            after_gaps = (place for place in above[1:] if self.rows[place].line > self.rows[place - 1].line + 1)
+            above = above[max(after_gaps, default=0) :]
         best = max(above, key=self._fullness, default=None)
         if best is not None and 2 * self._fullness(best) > len(self.used):
             return best

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -14,6 +16,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+
+_WORKER = "sycrun-worker"
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -45,8 +49,9 @@ def standardised(covariance: Floats) -> Floats:
 
 
 def batches(total: int, cells_each: float, cells: float = 1 << 18) -> list[range]:
-    """Cut a number of like jobs into runs of about so many cells, which then stay in the processor's cache."""
-    size = max(int(cells // max(cells_each, 1)), 1)
+    """Cut a number of like jobs into even runs of up to so many cells, which then stay in the processor's cache."""
+    most = max(int(cells // max(cells_each, 1)), 1)
+    size = math.ceil(total / math.ceil(total / most)) if total else 1
     return [range(start, min(start + size, total)) for start in range(0, total, size)]
 
 
@@ -55,7 +60,7 @@ def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Do
     workers, jobs = min(os.cpu_count() or 1, 8), iter(jobs)
     first = list(islice(jobs, 2))
     jobs = chain(first, jobs)
-    if workers < 2 or len(first) < 2:
+    if workers < 2 or len(first) < 2 or threading.current_thread().name.startswith(_WORKER):
         yield from map(work, jobs)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -64,7 +69,7 @@ def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Do
 
     quietly = np.errstate(all="ignore")(work)
     running: deque[Future[Done]] = deque()
-    with threadpool_limits(1), ThreadPoolExecutor(workers) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(workers, _WORKER) as pool:
         try:
             for job in jobs:
                 running.append(pool.submit(quietly, job))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, outer
+from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, in_parallel, outer
 
 
 class Cases(NamedTuple):
@@ -65,24 +65,29 @@ def moments(cases: Cases) -> Moments:
     """One pass of matrix products over blocks of cases, centred and scaled first so that no digits cancel."""
     centre, scale = _rough_location(cases)
     size, mass = len(centre), cases.mass
-    shape = (*(() if mass is None else mass.shape[:-1]), size, size)
-    products, sums, squares, masses, counts = (np.zeros(shape) for _ in range(5))
-    for batch in batches(cases.size, min(size, 128)):
+
+    def block_totals(batch: range) -> tuple[Floats, ...]:
         rows = slice(batch.start, batch.stop)
         x = cases.block(rows)
         x -= centre
-        x /= scale
+        x *= 1 / scale
         weights, frequency = (None if each is None else each[..., rows] for each in (mass, cases.frequency))
         present = np.ones((1, len(batch)))
         if has_gaps := np.isnan(x.sum()):
             gaps = np.isnan(x)
             np.putmask(x, gaps, 0)
             present = (~gaps).astype(float)
-        products += (product := _cross(x, x, weights))
-        sums += _cross(x, present, weights)
-        squares += _cross(x * x, present, weights) if has_gaps else diagonal(product)[..., None]
-        masses += (together := _cross(present, present, weights))
-        counts += together if cases.weight is None else _cross(present, present, frequency)
+        products, masses = _cross(x, x, weights), _cross(present, present, weights)
+        squares = _cross(x * x, present, weights) if has_gaps else diagonal(products)[..., None]
+        counts = masses if cases.weight is None else _cross(present, present, frequency)
+        return products, _cross(x, present, weights), squares, masses, counts
+
+    shape = (*(() if mass is None else mass.shape[:-1]), size, size)
+    products, sums, squares, masses, counts = totals = [np.zeros(shape) for _ in range(5)]
+    # For many variables, BLAS shares out each product well enough by itself.
+    for parts in (in_parallel if size <= 200 else map)(block_totals, batches(cases.size, min(size, 128))):
+        for total, part in zip(totals, parts, strict=True):
+            total += part
     means = sums / masses
     spread = squares - sums * means
     spread = np.where(spread > 1e-13 * squares, spread, 0)
@@ -116,4 +121,4 @@ def _rough_location(cases: Cases) -> tuple[Floats, Floats]:
     offsets = sample - first
     centre = first + np.nansum(offsets, axis=1, keepdims=True) / (~np.isnan(sample)).sum(axis=1, keepdims=True)
     spread = -np.fmin.reduce(offsets, axis=1, keepdims=True)
-    return centre, np.ldexp(0.5, np.frexp(np.where(spread > 0, spread, centre))[1])
+    return centre, np.ldexp(0.5, np.frexp(np.where(spread > 0, spread, centre))[1].clip(-1000))
