@@ -14,8 +14,8 @@ from pathlib import Path
 import sycrun_scripts
 
 from interp.errors import SycError, did_you_mean
+from interp.render import FORMS
 
-_FORMS = ("text", "json", "markdown", "html")
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--keep-going", action="store_true", help="go on after a failed command")
     add("--echo", action="store_true", help="show each command before its output")
     add("--set", dest="tokens", action="append", default=[], metavar="NAME=VALUE", help="set the token &NAME")
-    add("--format", choices=_FORMS, help="the output's form")
+    add("--format", choices=FORMS, help="the output's form")
     add("-o", dest="output", metavar="FILE", help="write the output here; the suffix implies the form")
     add("--version", action="store_true", help="show the version")
     return parser

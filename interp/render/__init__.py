@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from interp.errors import SycError, listing
-from interp.model.results import Output, Plot
+
+if TYPE_CHECKING:
+    from interp.model.results import Output, Plot
 
 FORMS = {"text": (".txt",), "json": (".json",), "markdown": (".md", ".markdown"), "html": (".html", ".htm")}
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")

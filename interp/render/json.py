@@ -1,4 +1,4 @@
-"""JSON, at full precision. docs/output.md gives the layout."""
+"""JSON, at full precision. docs/running.md gives the layout."""
 
 from __future__ import annotations
 
