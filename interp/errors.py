@@ -79,7 +79,7 @@ class SycError(Exception):
         trail = self.trail
         if len(trail) > _TRAIL_SHOWN:
             trail = [*trail[:3], f"... {len(trail) - 5} more ...", *trail[-2:]]
-        return "\n".join(lines + [f"  {step}" for step in trail])
+        return "\n".join(map(printable, lines + [f"  {step}" for step in trail]))
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a Python traceback."""
@@ -107,7 +107,7 @@ def _excerpt(labels: Sequence[Label]) -> Iterator[str]:
             shown = (span.line, left)
             tail = "..." if len(line) > left + _EXCERPT_WIDTH else ""
             visible = "..." + line[left + 3 : left + _EXCERPT_WIDTH] if left else line[:_EXCERPT_WIDTH]
-            yield f"{span.line:>5} | {printable(visible)}{tail}"
+            yield f"{span.line:>5} | {visible}{tail}"
         left = shown[1]
         end = min(offset + span.end - span.start, len(line), left + _EXCERPT_WIDTH)
         indent, length = text_width(line[left:offset]), text_width(line[offset:end])

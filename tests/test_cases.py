@@ -45,7 +45,7 @@ def agree(found, expected):
     assert found == [pytest.approx(row, abs=1e-5, nan_ok=True) for row in expected]
 
 
-@pytest.mark.parametrize("script", scripts())
+@pytest.mark.parametrize("script", list(scripts()))
 def test_script(script, session):
     waiting, output, error, checked = [], "", None, 0
     for line in script.split("\n"):
@@ -83,7 +83,7 @@ def test_script(script, session):
     assert not waiting
 
 
-@pytest.mark.parametrize("function", full_catalog().functions.values(), ids=lambda function: function.name)
+@pytest.mark.parametrize("function", list(full_catalog().functions.values()), ids=lambda function: function.name)
 def test_every_function_has_a_case_and_refuses_wrong_arguments(function, session):
     assert any(re.search(rf"\b{re.escape(function.name)}(?!\w)", path.read_text(encoding="utf-8")) for path in FILES)
     lead = "CALL " if function.results else "MAT x="

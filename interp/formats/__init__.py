@@ -1,4 +1,7 @@
-"""Data files. Each format is one entry here and one module with `read` and `write`, loaded when first needed."""
+"""Data files. Each format is one entry here and one module with `read` and `write`, loaded when first needed.
+
+A format whose files hold more than sycrun keeps also has `before_replacing`, which guards that.
+"""
 
 from __future__ import annotations
 
@@ -73,8 +76,10 @@ def write(matrix: Matrix, path: Path, reading: Reading) -> None:
     try:
         if not matrix.width:
             raise SycError("there are no variables.")
+        module = import_module(f"{__name__}.{chosen.module}")
+        if path.is_file() and hasattr(module, "before_replacing"):
+            module.before_replacing(path, reading, chosen.suffixes[0])
         with whole_file(path) as temporary:
-            module = import_module(f"{__name__}.{chosen.module}")
             module.write(with_headings(matrix, reading.note), temporary, reading, chosen.suffixes[0])
     except SycError as error:
         error.message = f"{path.name} was not written: {error.message}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,15 @@ def _portable(names: Iterable[str]) -> Iterable[str]:
     """Names that both SPSS and Stata allow."""
     stems = (re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:26] for name in names)
     return distinct(stem if stem[:1].isalpha() and not _RESERVED.fullmatch(stem) else f"V{stem}" for stem in stems)
+
+
+def before_replacing(path: Path, reading: Reading, suffix: str) -> None:
+    with suppress(*_FAILURES):
+        reader = getattr(pyreadstat, f"read_{suffix[1:]}")
+        _, meta = reader(str(path), output_format="dict", metadataonly=True, user_missing=True)
+        if meta.variable_value_labels or meta.missing_ranges:
+            hint = "sycrun does not keep those. Save under another name."
+            raise SycError("its value labels and missing-value codes would be lost.", hint=hint)
 
 
 def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
