@@ -45,15 +45,18 @@ _READING = (
     Option("HEADER", "The line that holds the headings, or 0 for none.", number=whole(0), example="HEADER=1"),
     Option("FOOTER", "How many rows at the end are not cases.", number=whole(0), example="FOOTER=1"),
 )
+_WRITING = (
+    _TYPE,
+    Option("DOUBLE", "For old files. Numbers are always saved at double precision."),
+    Option("SINGLE", "For old files. Numbers are saved at double precision all the same."),
+)
 _SAVING = (
     Option(
         "MATRIX", "Write this matrix, at once.", text="matrix", group="form", example="MAT a=I(3)\nSAVE a / MATRIX=a"
     ),
     *factor.SAVE_FORMS,
     *match.SAVE_FORMS,
-    _TYPE,
-    Option("DOUBLE", "For old files. Numbers are always saved at double precision."),
-    Option("SINGLE", "For old files. Numbers are saved at double precision all the same."),
+    *_WRITING,
 )
 
 
@@ -121,7 +124,7 @@ def use(session: Session, call: Call) -> None:
     what = f"The sample {location.path.stem}" if sample else location.path.name
     if name := _matrix_name(session, call):
         session.workspace.keep(name, table if table.text_places else table.as_block())
-        session.storage.matrix_sources[name.casefold()] = (location, table.shape)
+        session.storage.note_source(location, name, table.shape)
         summary = f"{what} is the {table.dimensions} matrix {name}."
     else:
         make_current(session, table, location)
@@ -153,14 +156,8 @@ def _save(session: Session, call: Call) -> None:
         return
     with blame(call.options.span("MATRIX")):
         matrix = whole_family(session, call.options["MATRIX"])
-    # A file that was read may be replaced by its own matrix, if nothing is cut away, or if it holds this run's results.
-    sources = [
-        location
-        for key, (location, shape) in storage.matrix_sources.items()
-        if key != call.options["MATRIX"].casefold() or matrix.height < shape[0] or matrix.width < shape[1]
-    ]
-    sources += data.sources if data else ()
-    write_file(session, name, matrix, call, (each for each in sources if each.path.resolve() not in storage.results))
+    in_use = [each for each in (data.sources if data else ()) if each.path.resolve() not in storage.results]
+    write_file(session, name, matrix, call, in_use + storage.sources_of_matrices(call.options["MATRIX"], matrix.shape))
 
 
 SAVERS = [
@@ -192,7 +189,7 @@ SAVERS = [
     "file",
     shape="files",
     arity=(1, 1),
-    options=_SAVING[-3:],
+    options=_WRITING,
     subject="data",
     validate=_validate_saving,
     foresee=_makes_file,

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from interp.errors import SycError
 
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
@@ -11,6 +9,8 @@ _ENCODINGS = ["utf_16", "utf_8", "cp1252"]
 
 def decode(data: bytes) -> str:
     """The first that fits: UTF-16 with a byte order mark, UTF-8, Windows-1252."""
+    from charset_normalizer import from_bytes
+
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
     if "\0" in text:

@@ -109,6 +109,10 @@ class Matrix:
         return self.shape[1]
 
     @property
+    def is_bare_number(self) -> bool:
+        return self.shape == (1, 1) and self.row_names is None and self.column_names is None
+
+    @property
     def dimensions(self) -> str:
         return f"{self.height} x {self.width}"
 

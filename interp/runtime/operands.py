@@ -116,6 +116,8 @@ class Site(NamedTuple):
 def conform(operands: Sequence[Operand]) -> tuple[Names | None, Names | None]:
     """Check that the operands fit cell by cell, and give the row and column names that hold for the result."""
     largest = operands[0]
+    if len(operands) == 2 and largest.matrix.is_bare_number and operands[1].matrix.is_bare_number:
+        return None, None  # Loops do little else.
     for operand in operands[1:]:
         if _repeats_over(largest.matrix, operand.matrix):
             largest = operand

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from interp import formats, render
 from interp.errors import SycError
@@ -24,6 +25,13 @@ _OTHER_SUFFIXES = (*(suffix for suffix in formats.BY_SUFFIX if suffix not in _OW
 _COMMAND_SUFFIXES = (".syc", ".cmd")
 
 
+class _Loaded(NamedTuple):
+    location: Location
+    name: str
+    """The matrix that holds the whole file, if one still does."""
+    shape: tuple[int, ...]
+
+
 class Storage:
     def __init__(self, note: Callable[[str], None]) -> None:
         self.note = note
@@ -31,8 +39,7 @@ class Storage:
         self.results: set[Path] = set()
         """Those of the written files that hold results or matrices, which the run could make again."""
         self.read_paths: set[Path] = set()
-        self.matrix_sources: dict[str, tuple[Location, tuple[int, ...]]] = {}
-        """Where each loaded matrix came from, with its shape then."""
+        self._behind_matrices: dict[Path, _Loaded] = {}
         self._beside: list[Path] = []
         self._work: TemporaryDirectory[str] | None = None
 
@@ -118,6 +125,21 @@ class Storage:
             for older in Path(self._work.name).iterdir():
                 if older.stem.casefold() == path.stem.casefold() and path.parent.samefile("."):
                     older.unlink()
+
+    def note_source(self, location: Location, name: str = "", shape: tuple[int, ...] = ()) -> None:
+        """Remember that some matrix comes from a file, which was loaded whole if there is a name."""
+        loaded, key = self._behind_matrices, name.casefold()
+        loaded.update({path: entry._replace(name="") for path, entry in loaded.items() if entry.name == key})
+        loaded[location.path.resolve()] = _Loaded(location, key, shape)
+
+    def sources_of_matrices(self, saving: str = "", shape: tuple[int, ...] = ()) -> list[Location]:
+        """The files that matrices may come from, but for this run's results, and one being saved back uncut."""
+        return [
+            entry.location
+            for path, entry in self._behind_matrices.items()
+            if path not in self.results
+            and not (saving and entry.name == saving.casefold() and all(map(operator.ge, shape, entry.shape)))
+        ]
 
     def protect(self, source: Location, path: Path) -> None:
         """Refuse to write where that would replace a source of data, or make its name find another file."""

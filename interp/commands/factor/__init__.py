@@ -175,6 +175,8 @@ def estimate(session: Session, call: Call) -> Iterator[Result]:
     if saving:
         use_up_save(session, saves.saved(session, saving, analyses))
     if name := call.options["NAME"]:
+        for source in session.data.sources:
+            session.storage.note_source(source)
         if session.data.by:
             session.workspace.keep_family(name, [(each.source.group.label, each.kept()) for each in analyses])
         else:

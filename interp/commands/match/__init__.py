@@ -96,6 +96,7 @@ def match(session: Session, call: Call) -> Iterator[Result]:
     yield from plots(matching)
     if saving:
         files = [solution.location for solution in solutions if solution.location]
+        files += session.storage.sources_of_matrices()
         use_up_save(session, saves.saved(saving.chosen("form", "PAIRS"), matching), files)
     if name := call.options["NAME"]:
         kept = [(each.second.name, saves.aligned(each)) for each in matching.comparisons]
