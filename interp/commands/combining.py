@@ -117,9 +117,12 @@ def _keys_of(table: Matrix, places: list[int]) -> Matrix:
 
 
 def _rest(table: Matrix, keys: list[int], rows: Rows) -> Matrix:
-    """The other variables for these rows. Row -1 is the blank one that is put at the end."""
+    """The other variables for these rows, missing where a row is absent."""
     rest = table.take_columns(np.array([place for place in range(table.width) if place not in keys], np.intp))
-    columns = tuple(np.concatenate([column, blank_like(column, 1)])[rows] for column in rest.columns)
+    absent = np.flatnonzero(rows == _ABSENT)
+    columns = tuple(column.take(rows) if len(column) else blank_like(column, len(rows)) for column in rest.columns)
+    for column in columns:
+        column[absent] = blank_like(column, 1)
     names = table.row_names and Names((*table.row_names, "")).pick(rows)
     return Matrix(columns, names, rest.column_names, height=len(rows))
 

@@ -40,6 +40,7 @@ _STATISTICS = {
     "SKEWNESS": "The skewness, G1.",
     "KURTOSIS": "The excess kurtosis, G2.",
 }
+_IN_FULL = {"MIN": "MINIMUM", "MAX": "MAXIMUM"}
 _USUAL = ("N", "MIN", "MAX", "MEAN", "SD")
 
 
@@ -87,7 +88,10 @@ def list_cases(session: Session, call: Call) -> Iterator[Result]:
     "[variables]",
     subject="variables",
     foresee=needs_variables,
-    options=[*(Option(name, help) for name, help in _STATISTICS.items()), Option("ALL", "All of them.")],
+    options=[
+        *(Option(name, help, in_full=_IN_FULL.get(name, "")) for name, help in _STATISTICS.items()),
+        Option("ALL", "All of them."),
+    ],
     example="USE usdata\nSTATISTICS wine beer / MEAN SD MEDIAN",
 )
 def statistics(session: Session, call: Call) -> Iterator[Result]:

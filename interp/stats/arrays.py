@@ -67,6 +67,8 @@ def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Do
 
     from threadpoolctl import threadpool_limits
 
+    # Once a block this large has been freed, glibc reuses the batches' memory and stops asking the system for it anew.
+    np.empty(30 << 20, np.uint8)
     quietly = np.errstate(all="ignore")(work)
     running: deque[Future[Done]] = deque()
     with threadpool_limits(1), ThreadPoolExecutor(workers, _WORKER) as pool:

@@ -95,8 +95,8 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
     turn, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
     rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
     pattern = loadings
-    if recipe.rotation != "NONE":
-        if len(usable := np.flatnonzero(substantial(loadings, matrices).all(axis=1))) and count > 1:
+    if recipe.rotation != "NONE" and count > 1:
+        if len(usable := np.flatnonzero(substantial(loadings, matrices).all(axis=1))):
             turn[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
         pattern = loadings @ np.linalg.inv(turn).mT
         order, signs = arrangement(pattern, turn.mT @ turn)

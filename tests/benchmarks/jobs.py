@@ -128,10 +128,11 @@ JOBS = {
         _data(lambda: simulated(1000, 30, 5)),
         _LOADINGS + "NUMBER=PARALLEL DRAWS=1000",
         {
-            "psych": _r(
-                """found <- psych::fa.parallel(cor(x), n.obs = nrow(x), fa = 'pc', n.iter = 1000, plot = FALSE)
+            name: _r(
+                f"""found <- psych::fa.parallel(cor(x), n.obs = nrow(x), fa = '{kind}', n.iter = 1000, plot = FALSE)
                 answer <- matrix(found$ncomp)"""
             )
+            for name, kind in (("psych, components only", "pc"), ("psych, its default: factors too", "both"))
         },
         tolerance=0,
         picked=lambda loadings: np.array([[len(loadings)]]),

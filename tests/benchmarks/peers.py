@@ -90,7 +90,7 @@ def compare(job, folder, runs, skipped):
             sys.exit(f"{job.title}: {name} differs from sycrun by {gap:g}.")
         print(
             f"| {job.title} | {seconds:.2f} s, {memory:.0f} MB | {name} | {their_seconds:.2f} s, {their_memory:.0f} MB"
-            f" | {their_seconds / seconds:.1f}x | {gap:.0e} |",
+            f" | {their_seconds / seconds:.2f}x | {gap:.0e} |",
             flush=True,
         )
 

@@ -222,6 +222,13 @@ def test_iterated_principal_axes_stop_where_the_textbook_does(session):
     close(session["slow"], session["fast"], 1e-7)
 
 
+def test_one_factor_is_kept_as_it_is_printed_whatever_the_rotation():
+    loadings = np.array([0.2, 0.3, 0.3, -0.9, -0.8])
+    session = with_matrix(np.where(np.eye(5), 1, np.outer(loadings, loadings)))
+    results = session.run("ESTIMATE / METHOD=ML NUMBER=1 ROTATE=OBLIMIN NAME=m")
+    close([results.table("Factor pattern").column(0), session["m"].column(0)], [loadings] * 2, 1e-6)
+
+
 def test_sort_and_blank_change_the_print(session):
     text = said(session.run("USE holzinger\nFACTOR\nMODEL visual..capitals\nESTIMATE / ROTATE=VARIMAX SORT BLANK=.5"))
     assert "SENTENCE 0.903 PARAGRAPH 0.889 WORDMEAN 0.869 LOZENGES 0.779" in text
