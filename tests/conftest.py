@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,9 @@ from hypothesis import HealthCheck, settings
 from interp import Session
 
 ROOT = Path(__file__).parents[1]
+
+# A test run that was started in the background ignores Ctrl-C, and the processes that it starts would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "quick",

@@ -116,7 +116,8 @@ class Session:
             elif time.monotonic() - began > 1:
                 from tqdm import tqdm
 
-                bars.append(tqdm(desc=label, total=total, initial=done, leave=False, disable=None, unit=""))
+                form = "{l_bar}{bar}| {remaining} left"
+                bars.append(tqdm(desc=label, total=total, initial=done, leave=False, disable=None, bar_format=form))
 
         try:
             yield advance
