@@ -101,7 +101,7 @@ def _find(session: Session, call: Call) -> Iterator[_Found]:
                 error.message = error.message.replace("no file", "no matrix or file")
                 error.hint = did_you_mean(name, workspace.names()) or error.hint
                 raise
-            yield _Found(name, "", session.storage.read(location, Reading(lambda text: None)), node.span, location)
+            yield _Found(name, "", session.storage.read(location, Reading(session.note)), node.span, location)
 
 
 def _meaningful(names: Names | None) -> Names | None:
