@@ -17,7 +17,7 @@ _HOMES = {"Matrix": "model.matrix", "SycError": "errors", "load_ipython_extensio
 
 
 def __getattr__(name: str) -> Any:
-    # Loading late lets `sycrun --help` and the prompt appear before numpy has.
+    # Loading late lets `sycrun --help` appear before numpy has.
     if name not in __all__:
         raise AttributeError(name)
     return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)

@@ -98,7 +98,7 @@ class Session:
         if not is_legal(name) or "$" in name:
             raise SycError(f"{name!r} cannot be the name of a matrix.")
         matrix = _matrix_of(value)
-        self._session.workspace.keep(name, matrix if matrix.text_places else matrix.as_block())
+        self._session.workspace.keep(name, matrix.as_block())
 
     def __delitem__(self, name: str) -> None:
         self._session.workspace.peek(name)

@@ -38,14 +38,14 @@ class Job(NamedTuple):
 class _Outlet:
     """Plain text goes to standard output as it comes. Other forms are collected, to be written whole at the end."""
 
-    def __init__(self, streams: bool, collects: bool) -> None:
-        self.streams, self.collects = streams, collects
+    def __init__(self, streams: bool) -> None:
+        self.streams = streams
         self.collected: list[Output] = []
         self.failed = False
         self.at_prompt = False
 
     def deliver(self, output: Output) -> None:
-        if self.collects:
+        if not self.streams:
             self.collected.append(output)
         if isinstance(output, Note):
             sys.stdout.flush()
@@ -68,7 +68,7 @@ def _width(stream: TextIO) -> int | None:
 def run(job: Job) -> int:
     """The exit status. A SycError from here means that the call itself was wrong."""
     streams = job.form in ("", "text") and not job.output
-    outlet = _Outlet(streams, collects=not streams)
+    outlet = _Outlet(streams)
     session = _session(job, outlet)
     paths = [path for given in job.paths for path in _command_files(session, given, job.check)]
     session.storage.read_paths.update(path.resolve() for path in paths)

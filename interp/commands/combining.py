@@ -118,7 +118,7 @@ def _keys_of(table: Matrix, places: list[int]) -> Matrix:
 
 def _rest(table: Matrix, keys: list[int], rows: Rows) -> Matrix:
     """The other variables for these rows, missing where a row is absent."""
-    rest = table.take_columns(np.array([place for place in range(table.width) if place not in keys], np.intp))
+    rest = table.without_columns(keys)
     absent = np.flatnonzero(rows == _ABSENT)
     columns = tuple(column.take(rows) if len(column) else blank_like(column, len(rows)) for column in rest.columns)
     for column in columns:

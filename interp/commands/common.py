@@ -137,6 +137,5 @@ def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> 
 def use_up_save(session: Session, matrix: Matrix, also_from: Iterable[Location] = ()) -> None:
     state = session.state
     if waiting := state.waiting:
-        sources = [*(state.data.sources if state.data else ()), *also_from]
-        write_file(session, text_of(waiting.arguments[0]), matrix, waiting, sources)
+        write_file(session, text_of(waiting.arguments[0]), matrix, waiting, [*state.sources, *also_from])
         state.waiting = None

@@ -82,7 +82,7 @@ def _foresee_use(outline: Outline, call: Call) -> None:
         return
     outline.variables = None
     if location and location.path.stat().st_size < 50_000_000:
-        quietly = _reading(outline.session, call)._replace(note=lambda text: None)
+        quietly = _reading(outline.session, call).quiet()
         outline.variables = outline.session.storage.read(location, quietly).variables
 
 
@@ -123,7 +123,7 @@ def use(session: Session, call: Call) -> None:
     sample = location.sample
     what = f"The sample {location.path.stem}" if sample else location.path.name
     if name := _matrix_name(session, call):
-        session.workspace.keep(name, table if table.text_places else table.as_block())
+        session.workspace.keep(name, table.as_block())
         session.storage.note_source(location, name, table.shape)
         summary = f"{what} is the {table.dimensions} matrix {name}."
     else:
@@ -147,7 +147,7 @@ def _validate_saving(call: Call) -> None:
 
 
 def _save(session: Session, call: Call) -> None:
-    name, storage, data = text_of(call.arguments[0]), session.storage, session.state.data
+    name, storage = text_of(call.arguments[0]), session.storage
     if "MATRIX" not in call.options:
         if call.command.name == "SAVE":
             storage.destination(name, SYSTAT.suffixes[0])  # Better to learn of a missing folder before the analysis.
@@ -156,7 +156,7 @@ def _save(session: Session, call: Call) -> None:
         return
     with blame(call.options.span("MATRIX")):
         matrix = whole_family(session, call.options["MATRIX"])
-    in_use = [each for each in (data.sources if data else ()) if each.path.resolve() not in storage.results]
+    in_use = [each for each in session.state.sources if each.path.resolve() not in storage.results]
     write_file(session, name, matrix, call, in_use + storage.sources_of_matrices(call.options["MATRIX"], matrix.shape))
 
 

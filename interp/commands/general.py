@@ -85,7 +85,7 @@ def output(session: Session, call: Call) -> None:
     if name not in ("*", "@"):
         path = session.storage.destination(name, ".txt")
         session.storage.require_fit_for_report(path)
-        for source in session.state.data.sources if session.state.data else ():
+        for source in session.state.sources:
             session.storage.protect(source, path)
         transcript = Transcript(path, [])
     session.write_transcript()

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-import numpy as np
-
 from interp.errors import SycError, blame, counted, listing
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Matrix, is_text, text_column
@@ -158,8 +156,7 @@ def _rename(session: Session, call: Call) -> None:
     source = matrix.variables.find(names[0]) if of_rows and len(names) == 1 else None
     if source is not None and is_text(matrix.column(source)):
         names = Names(matrix.column(source))
-        others = [place for place in range(matrix.width) if place != source]
-        matrix = matrix.take_columns(np.array(others, np.intp))
+        matrix = matrix.without_columns([source])
     count, noun = (matrix.height, "row") if of_rows else (matrix.width, "column")
     if names and len(names) != count:
         raise SycError(f"{name} has {counted(count, noun)}, and the list has {counted(len(names), 'name')}.")

@@ -179,11 +179,11 @@ def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
 )
 def recode(session: Session, call: Call) -> None:
     """Replace values, all at once, so that 1=5 5=1 swaps them. An old value may be a range `a..b`."""
-    data, changed = session.data, {}
+    data, changed, rules = session.data, {}, list(_rules(call))
     for place in places(session, call.arguments):
         name, old = data.names[place], data.table.column(place)
         new = changed[name] = old.copy()
-        for rule in _rules(call):
+        for rule in rules:
             low, high, value = ("" if is_text(old) and each != each else each for each in rule[:3])
             if any(isinstance(each, str) != is_text(old) for each in (low, high, value)):
                 holds = "text" if is_text(old) else "numbers"
@@ -290,8 +290,7 @@ def drop(session: Session, call: Call) -> None:
     for name in data.names.pick(dropped):
         if role := data.roles.get(name):
             raise SycError(f"{name} is in use by {role}.", hint=f"{role} alone ends that.")
-    kept = np.array([place for place in range(data.table.width) if place not in dropped], np.intp)
-    session.state.data = data._replace(table=data.table.take_columns(kept))
+    session.state.data = data._replace(table=data.table.without_columns(dropped))
 
 
 @command(

@@ -110,7 +110,7 @@ class _Columns:
         self.layout, self.separator, self.reading = found, separator, reading
         few = body[: max(10, 3000 // len(found.headings))]
         sample = [RawColumn(*pair) for pair in zip(found.headings, columns_of(few, found), strict=True)]
-        self.marks = decimal_marks(sample, reading._replace(note=lambda text: None), separator)
+        self.marks = decimal_marks(sample, reading.quiet(), separator)
         self.comma = "," in self.marks
         numeric = [self._starts_numeric(place, column) for place, column in enumerate(sample)]
         room = iter(np.empty((sum(numeric), expected + expected // 8)))

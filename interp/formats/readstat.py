@@ -71,7 +71,7 @@ def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
     except _FAILURES as failure:
         raise SycError(f"{failure}.") from None
     # The library cuts or changes in silence what the format cannot hold.
-    copy = columns_to_write(read(path, reading._replace(note=lambda text: None), suffix), ROW_NAMES)
+    copy = columns_to_write(read(path, reading.quiet(), suffix), ROW_NAMES)
     for (name, column), (name_read, column_read) in zip(columns.items(), copy.items(), strict=False):
         same = is_text(column) == is_text(column_read) and np.array_equal(column, column_read, not is_text(column))
         if not same or name.replace("$", "") != name_read.replace("$", ""):

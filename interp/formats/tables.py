@@ -28,6 +28,9 @@ class Reading(NamedTuple):
     header: int | None = None
     footer: int | None = None
 
+    def quiet(self) -> Reading:
+        return self._replace(note=lambda text: None)
+
 
 def table_of(
     headings: Sequence[str],

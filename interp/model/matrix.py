@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -181,7 +181,8 @@ class Matrix:
         return Matrix(self.cells, rows, columns, self.traits, self.height)
 
     def as_block(self) -> Matrix:
-        return Matrix(self.values, self.row_names, self.column_names, self.traits)
+        """The same cells as one block, unless some are text."""
+        return self if self.text_places else Matrix(self.values, self.row_names, self.column_names, self.traits)
 
     def read_only(self) -> Matrix:
         """The same cells behind views that refuse to be written to."""
@@ -211,6 +212,9 @@ class Matrix:
         else:
             cells = cells[:, places]
         return Matrix(cells, self.row_names, _pick(self.column_names, places), height=self.height)
+
+    def without_columns(self, places: Container[int]) -> Matrix:
+        return self.take_columns(np.array([place for place in range(self.width) if place not in places], np.intp))
 
     def transposed(self) -> Matrix:
         traits = self.traits

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 import numpy as np
 
 from interp.errors import Span, SycError
+from interp.formats.locating import Location
 from interp.model.matrix import Kind
 from interp.model.results import Note, Output, Plot, Style
 from interp.runtime.binding import Call
@@ -55,6 +56,11 @@ class State:
     transcript: Transcript | None = None
     lesson: str = ""
     """A lesson that TUTORIAL has asked the prompt to start."""
+
+    @property
+    def sources(self) -> tuple[Location, ...]:
+        """The files behind the data in use."""
+        return self.data.sources if self.data else ()
 
 
 class Session:

@@ -72,15 +72,15 @@ def _by_parallel_analysis(session: Session, draws: int, source: Source) -> Retai
 
 
 def _require_supported(source: Source, count: int, method: str) -> None:
-    size, singularity = len(source.names), source.singularity()
+    size = len(source.names)
     if method == "PCA":
         if count > source.rank:
-            cause = f", since {singularity}" if singularity else ""
+            cause = f", since {singularity}" if (singularity := source.singularity()) else ""
             raise SycError(
                 f"These {size} variables have at most {counted(source.rank, 'component')}{cause}.",
                 hint=f"Use NUMBER={source.rank} or less.",
             )
-    elif singularity:
+    elif singularity := source.singularity():
         hint = "Leave out a variable that the others determine, or add cases. METHOD=PCA needs no inverse."
         raise SycError(f"METHOD={method} needs the inverse of the matrix, and it has none: {singularity}.", hint=hint)
     elif count > (most := diagnostics.most_factors(size)):

@@ -71,20 +71,22 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
         if measure == "POLYCHORIC":
             warn_of_perfect_pairs(session, matrix, names)
-    values = np.linalg.eigvalsh(standardised(matrix))
+    correlation = standardised(matrix)
+    values = np.linalg.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
         if "SMOOTH" not in options:
-            raise _indefinite(standardised(matrix), values[0], names, measure, found)
-        matrix, rough = diagnostics.smoothed(matrix), standardised(matrix)
-        change = np.abs(standardised(matrix) - rough).max()
+            raise _indefinite(correlation, values[0], names, measure, found)
+        matrix, rough = diagnostics.smoothed(matrix), correlation
+        correlation = standardised(matrix)
+        change = np.abs(correlation - rough).max()
         remarks.append(
             f"Smoothed: the least eigenvalue was {values[0]:.4g}. The largest change in a correlation is {change:.4g}."
         )
-        values = np.linalg.eigvalsh(standardised(matrix))
+        values = np.linalg.eigvalsh(correlation)
     rank = int(diagnostics.rank(values))
     eigenvalues = graded_eigen(matrix)[0] if measure == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
-    return Source(group, names, measure, matrix, standardised(matrix), eigenvalues, rank, n, remarks, cases, found)
+    return Source(group, names, measure, matrix, correlation, eigenvalues, rank, n, remarks, cases, found)
 
 
 def _indefinite(correlation: Floats, least: float, names: Names, measure: str, found: Association | None) -> SycError:
