@@ -208,6 +208,12 @@ def test_a_target_is_recovered_exactly_and_its_columns_are_named():
     close(session["m"], pattern[:, ::-1], 1e-6)
 
 
+def test_saved_loadings_as_a_target_give_the_number_of_factors(session):
+    session.run("USE youth\nFACTOR\nSAVE l / LOADINGS\nESTIMATE / NUMBER=3 ROTATE=OBLIMIN\nUSE l / MATRIX=t")
+    session.run("ESTIMATE / ROTATE=TARGET TARGET=t NAME=m")
+    close(session["m"], np.asarray(session["t"]).T, 1e-6)
+
+
 def test_iterated_principal_axes_stop_where_the_textbook_does(session):
     session.run("USE youth / MATRIX=r\nUSE youth\nFACTOR")
     results, reduced = session.run("ESTIMATE / METHOD=IPA NUMBER=2 ITER=3 NAME=m"), np.asarray(session["r"])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.commands.common import groups_of, numeric_places
-from interp.commands.factor.retaining import Retained, retained
+from interp.commands.factor.retaining import Retained, retained, target_of
 from interp.commands.factor.source import Source, source_of
 from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
@@ -132,8 +132,7 @@ def _recipe(session: Session, options: Options, names: Names) -> Recipe:
 def _target(session: Session, options: Options, names: Names) -> Floats:
     span = options.span("TARGET")
     with blame(span):
-        target = session.workspace[options["TARGET"]]
-        target = target.transposed() if target.traits.variables_in == "columns" else target
+        target = target_of(session, options)
         values = Operand(target, span).numbers()
         if target.row_names:
             values = values[[target.row_names.require(name, "row of the target") for name in names]]

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.commands.factor.source import Source
-from interp.errors import SycError, counted, listing
+from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
-from interp.model.matrix import Floats
+from interp.model.matrix import Floats, Matrix
 from interp.runtime.binding import Options
 from interp.runtime.session import Session
 from interp.stats import diagnostics, retention
@@ -26,7 +26,7 @@ class Retained(NamedTuple):
 def retained(session: Session, options: Options, source: Source) -> Retained:
     values, number = source.eigenvalues, options["NUMBER"]
     if number is None and "TARGET" in options and "EIGEN" not in options:
-        kept = Retained(session.workspace[options["TARGET"]].width, "as in the target")
+        kept = Retained(target_of(session, options).width, "as in the target")
     elif number == "PARALLEL":
         kept = _by_parallel_analysis(session, options["DRAWS"], source)
     elif number == "MAP":
@@ -43,6 +43,13 @@ def retained(session: Session, options: Options, source: Source) -> Retained:
         )
     _require_supported(source, kept.number, options["METHOD"])
     return kept
+
+
+def target_of(session: Session, options: Options) -> Matrix:
+    """The TARGET with a row for each variable. Saved loadings lie the other way."""
+    with blame(options.span("TARGET")):
+        target = session.workspace[options["TARGET"]]
+        return target.transposed() if target.traits.variables_in == "columns" else target
 
 
 def _above(values: Floats, cut: float) -> Retained:
