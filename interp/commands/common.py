@@ -112,7 +112,7 @@ def write_file(session: Session, name: str, matrix: Matrix, call: Call, sources:
     for source in sources:
         session.storage.protect(source, path)
     session.storage.write(matrix, path, type_name)
-    is_the_data = session.state.data is not None and matrix is session.data.table
+    is_the_data = session.state.data is not None and matrix is session.state.data.table
     if call.command.name in ("SAVE", "WORK") and not is_the_data:
         session.storage.results.add(path.resolve())
     else:

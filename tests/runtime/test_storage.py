@@ -143,3 +143,8 @@ def test_two_runs_in_one_folder(folder):
     ]
     assert [run.communicate()[0].split()[-1] for run in runs] == [b"1.000", b"2.000"]
     assert (names_in(folder), opened("f").shape) == (["f.syd"], (2000, 5))
+
+
+def test_a_matrix_is_saved_while_input_waits_for_its_data(session):
+    session.run("USE usdata\nMAT a=[1 2]\nINPUT x y\nSAVE a / MATRIX=a\nRUN\n3 4\n~\nUSE a / MATRIX=b")
+    assert session["b"].values.tolist() == [[1, 2]]
