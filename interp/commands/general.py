@@ -110,7 +110,7 @@ def save_plot(session: Session, call: Call) -> None:
     kinds = [word for word in words if word != suffix[1:]]
     chosen = [plot for plot in plots if kinds in ([], [plot.kind])]
     if not chosen:
-        known = f"The last ones are {listing({plot.kind.upper() for plot in plots})}." if plots else ""
+        known = f"The last ones are {listing(dict.fromkeys(plot.kind.upper() for plot in plots))}." if plots else ""
         raise SycError("There is no such plot to save.", hint=known or "ESTIMATE and MATCH make plots.")
     path = session.storage.destination(text_of(call.arguments[0]), suffix)
     session.storage.write_bytes(path, render.picture(chosen[-1], path.suffix))
