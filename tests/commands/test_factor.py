@@ -86,7 +86,7 @@ def test_properties_of_every_method_and_rotation(method, rotation, seed):
     standard = (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
     close(standard.T @ scores / 249, pattern @ phi)
     if rotation != "NONE":
-        close(results.table("Rotated"), pattern)
+        close(np.asarray(results.table("Rotated"))[:, :3], pattern)
         assert ((pattern**3).sum(axis=0) > 0).all()
         assert (np.diff((phi * (pattern.T @ pattern)).sum(axis=0)) < 0).all()
 

@@ -49,6 +49,20 @@ class Analysis(NamedTuple):
             f"Heywood case: the uniqueness of {listing(names)} is at its lower bound, .005. {advice}" if names else ""
         )
 
+    def tie_sentence(self) -> str:
+        """Any mixture of the eigenvectors of equal eigenvalues would do as well as the ones that were found."""
+        values, kept = self.source.eigenvalues, self.retained.number
+        ties = np.flatnonzero(np.isclose(values[1:], values[:-1], rtol=1e-8, atol=0)[:kept]) + 1
+        noun = "components" if self.is_components else "factors"
+        if kept in ties:
+            return (
+                f"Eigenvalues {kept} and {kept + 1} are tied, so the cut between them is arbitrary: other {noun} would"
+                " fit as well. Choose a NUMBER that keeps all of the tied ones, or none."
+            )
+        if len(ties) and self.recipe.rotation == "NONE":
+            return f"Eigenvalues {ties[0]} and {ties[0] + 1} are tied, so the directions of those {noun} are arbitrary."
+        return ""
+
     def by_factor(self, values: Floats, kind: Loadings | None = None) -> Matrix:
         """A variables-by-factors matrix that knows which way it lies."""
         kind = "orthogonal" if kind and not self.is_oblique else kind
@@ -164,5 +178,5 @@ def _review(session: Session, call: Call, analysis: Analysis) -> None:
         if recipe.iterations is None:
             raise SycError(failure, hint="There may be more factors than the data support.")
         session.warn(f"{where}{failure} Leave out ITER to run it to the end.", call.span)
-    if heywood := analysis.heywood_sentence():
-        session.warn(where + heywood, call.span)
+    for doubt in filter(None, [analysis.tie_sentence(), analysis.heywood_sentence()]):
+        session.warn(where + doubt, call.span)

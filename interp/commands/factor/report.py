@@ -91,7 +91,7 @@ def _settings(analysis: Analysis) -> Iterator[str]:
         yield f"Rotation: {_rotation_name(analysis)}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
         if recipe.rotation == "TARGET":
             yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
-    yield from filter(None, [analysis.heywood_sentence()])
+    yield from filter(None, [analysis.tie_sentence(), analysis.heywood_sentence()])
 
 
 def _rotation_name(analysis: Analysis) -> str:
@@ -130,7 +130,7 @@ def _eigenvalue_tests(source: Source) -> Iterator[Result]:
     bound = float(np.abs(source.matrix).sum(axis=1).max())
     yield Text(f"Empirical upper bound for the first Eigenvalue = {bound:.4f}.", {"bound": bound})
     title = "Chi-Square Test that all Eigenvalues are Equal"
-    if obstacle := _obstacle_to_tests(source):
+    if obstacle := _obstacle_to_sphericity(source):
         yield Text(f"{title}: not available, since {obstacle}.")
     elif source.n:
         test = diagnostics.sphericity(source.correlation, source.n)
@@ -139,6 +139,12 @@ def _eigenvalue_tests(source: Source) -> Iterator[Result]:
             f"{title}{scale}, N = {source.n:.0f}\nCSQ = {test.statistic:.4f}   P = {test.p:.4f}   df = {test.df:.2f}"
         )
         yield Text(lines, {"n": source.n, "chi_square": test.statistic, "p": test.p, "df": test.df})
+
+
+def _obstacle_to_sphericity(source: Source) -> str:
+    if source.measure == "POLYCHORIC":
+        return "it does not hold for polychoric correlations"
+    return _obstacle_to_tests(source)
 
 
 def _obstacle_to_tests(source: Source) -> str:
@@ -160,7 +166,7 @@ def _adequacy(source: Source) -> Iterator[Result]:
         f"= {adequacy.overall:.4f}" if adequacy.overall == adequacy.overall else "is undefined: no variables correlate"
     )
     yield Text(f"Kaiser-Meyer-Olkin measure of sampling adequacy (KMO) {value}.", {"kmo": adequacy.overall})
-    if source.n and not _obstacle_to_tests(source):
+    if source.n and not _obstacle_to_sphericity(source):
         test = diagnostics.sphericity(source.correlation, source.n - 1)
         line = (
             f"Bartlett's test of sphericity: chi-square = {test.statistic:.4f}, df = {test.df:.0f}, p = {test.p:.4f}."
@@ -195,17 +201,20 @@ def _loadings(options: Options, analysis: Analysis) -> Iterator[Result]:
         yield _row(title, amounts)
         yield _row("Percent of Total Variance Explained", 100 * amounts / total)
 
-    if analysis.is_components:
-        yield loadings("Component loadings", solution.unrotated)
-    else:
+    def with_communalities(title: str, values: Floats) -> Table:
         unique = np.diag(analysis.source.matrix) - solution.communalities
-        values = np.column_stack([solution.unrotated, solution.communalities, unique])
-        yield loadings("Factor pattern and communalities", values, "Communality", "Uniqueness")
-    yield from explained(f"Variance Explained by {noun}", (solution.unrotated**2).sum(axis=0))
-    if analysis.recipe.rotation == "NONE" or analysis.retained.number == 1:
+        return loadings(title, np.column_stack([values, solution.communalities, unique]), "Communality", "Uniqueness")
+
+    is_rotated = analysis.recipe.rotation != "NONE" and analysis.retained.number > 1
+    unrotated = " (unrotated)" if is_rotated else ""
+    table = loadings if analysis.is_components else with_communalities
+    first = "Component loadings" if analysis.is_components else "Factor pattern and communalities"
+    yield table(first + unrotated, solution.unrotated)
+    yield from explained(f"Variance Explained by {noun}{unrotated}", (solution.unrotated**2).sum(axis=0))
+    if not is_rotated:
         return
     kind = "Pattern" if analysis.is_oblique else "Loading"
-    yield loadings(f"Rotated {kind} Matrix ({_rotation_name(analysis)})", solution.pattern)
+    yield table(f"Rotated {kind} Matrix ({_rotation_name(analysis)})", solution.pattern)
     yield from explained(f"Variance Explained by Rotated {noun}", variances(solution.pattern, solution.phi))
     if analysis.is_oblique:
         yield Table(f"Correlations among Oblique {noun}", Matrix(solution.phi), triangle=True)
@@ -224,10 +233,15 @@ def _fit(analysis: Analysis, residuals: Floats) -> Iterator[Result]:
                 source.correlation, analysis.solution.uniqueness, analysis.retained.number, source.n
             )
             figures = {"Chi-square": fit.test.statistic, "df": fit.test.df} | figures
+            has_gaps = source.association is not None and source.n < source.association.used.total
+            is_valid = source.measure != "POLYCHORIC" and not has_gaps
             if fit.test.df:
-                figures |= {"p": fit.test.p, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
+                figures |= {"p": fit.test.p if is_valid else np.nan, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
                 figures["RMSR"] = figures.pop("RMSR")
-            if source.measure == "POLYCHORIC" or (source.association and source.n < source.association.used.total):
-                footnote = "The test assumes Pearson correlations of complete cases, so here it is only a rough guide."
+            if not is_valid:
+                footnote = (
+                    "There is no p: for polychoric and pairwise correlations the chi-square runs too high, and the"
+                    " indices that rest on it understate the fit."
+                )
     table = Matrix.of(list(figures.values()), columns=figures)
     yield Table("Fit", table, {"df": 0}, numbered=False, footnote=footnote)
