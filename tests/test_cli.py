@@ -180,3 +180,24 @@ def test_a_full_disk_leaves_the_old_file(suffix, sycrun, folder):
     done = sycrun("-c", commands, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
     assert (done.returncode, "was not written" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
+
+
+def test_a_short_write_to_unbuffered_output_fails():
+    program = """if True:
+        import io, sys
+        from interp.cli import main
+
+        class FillingDisk(io.FileIO):
+            writes = 0
+
+            def write(self, content):
+                self.writes += 1
+                if self.writes == 2:
+                    raise OSError(28, "No space left on device")
+                return min(len(content), 10)
+
+        sys.stdout = io.TextIOWrapper(FillingDisk(1, "w", closefd=False), write_through=True)
+        sys.exit(main(["-c", "NOTE 'more than ten bytes'"]))
+    """
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, "No space left" in done.stderr) == (1, True)
