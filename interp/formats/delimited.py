@@ -7,16 +7,22 @@ from pathlib import Path
 from interp.formats.cells import require_plain_text
 from interp.formats.decoding import decode
 from interp.formats.dialects import rows_of, separator_of, without_declaration
+from interp.formats.formulas import marked, unmarked
 from interp.formats.layout import table_in
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.limits import require_memory
-from interp.model.matrix import Matrix, is_text
+from interp.model.matrix import Matrix
 
-# Below this size, loading polars would take longer than reading or writing the file.
+# Below this size, loading polars would take longer than reading the file.
 LARGE = 1 << 19
 
 
 def read(path: Path, reading: Reading, suffix: str) -> Matrix:
+    table = _table(path, reading)
+    return table if reading.verbatim else unmarked(table)
+
+
+def _table(path: Path, reading: Reading) -> Matrix:
     size = path.stat().st_size
     if size >= LARGE:
         from interp.formats.bulk import read_in_bulk
@@ -30,27 +36,11 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
 
 
 def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
-    columns = columns_to_write(matrix, "")
+    from interp.formats.frames import write_delimited
+
+    columns = columns_to_write(matrix if reading.verbatim else marked(matrix), "")
     require_plain_text(columns)
-    if any(cell.startswith("=") for column in columns.values() if is_text(column) for cell in set(column)):
-        reading.note("Some text starts with =, which a spreadsheet would run as a formula. In .xlsx it stays text.")
-    separator = "," if suffix == ".csv" else "\t"
     # A row of empty cells would be passed over as blank.
     gap = "NA" if len(empty_cases(list(columns.values()))) else ""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(separator.join(columns) + "\n")
-        if matrix.height * matrix.width * 10 < LARGE:
-            fields = ([_field(cell) or gap for cell in column.tolist()] for column in columns.values())
-            file.writelines(separator.join(row) + "\n" for row in zip(*fields, strict=True))
-            return
-    from interp.formats.frames import frame_of
-
-    with path.open("ab") as binary:
-        frame = frame_of(columns, whole_numbers=True)
-        frame.write_csv(binary, include_header=False, separator=separator, quote_style="non_numeric", null_value=gap)
-
-
-def _field(cell: str | float) -> str:
-    if isinstance(cell, str):
-        return cell and '"' + cell.replace('"', '""') + '"'
-    return repr(cell).removesuffix(".0") if cell == cell else ""
+    with path.open("wb") as file:
+        write_delimited(columns, file, "," if suffix == ".csv" else "\t", gap)

@@ -1,0 +1,60 @@
+"""Keeps a spreadsheet from running the text in a text file, by a leading apostrophe that reading takes off again.
+
+A formula that already stands behind apostrophes gets one more, so reading always takes off exactly what writing put on.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from interp.model.matrix import Column, Matrix, is_text, text_column
+from interp.model.names import Names
+
+# Spreadsheets in East Asia also take the full-width forms of these signs.
+_EQUALS = ("=", "\uff1d")
+_SIGNS = ("+", "-", "@", "\uff0b", "\uff0d", "\uff20")
+_CALL_OR_LINK = re.compile(
+    r"""
+      [^\W\d] [\d.]* \s* [(\uff08]   # a function: SUM(, LOG10(
+    | \|                             # another program, through DDE: cmd|'/c calc'!A0
+    | ! [$\w]                        # another sheet or workbook: [book.xlsx]Sheet1!A1
+    | :// | \\\\                     # an address on a network
+    """,
+    re.VERBOSE,
+)
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would run it: `=A1` and `@SUM(A1)`, but not `-5`, `+44 20` or `@name`."""
+    if text.startswith(_SIGNS):
+        return _CALL_OR_LINK.search(text) is not None
+    return text.startswith(_EQUALS)
+
+
+def marked(table: Matrix) -> Matrix:
+    return _with_each_text(table, _mark)
+
+
+def unmarked(table: Matrix) -> Matrix:
+    return _with_each_text(table, _unmark)
+
+
+def _mark(text: str) -> str:
+    return f"'{text}" if is_formula(text.lstrip("'")) else text
+
+
+def _unmark(text: str) -> str:
+    return text[1:] if text.startswith("'") and is_formula(text.lstrip("'")) else text
+
+
+def _with_each_text(table: Matrix, change: Callable[[str], str]) -> Matrix:
+    """The table with a change made to its strings and its row names."""
+
+    def changed(column: Column) -> Column:
+        changes = {text: new for text in set(column) if (new := change(text)) != text}
+        return text_column(changes.get(text, text) for text in column) if changes else column
+
+    columns = tuple(changed(column) if is_text(column) else column for column in table.columns)
+    row_names = Names(map(change, table.row_names)) if table.row_names else None
+    return Matrix(columns, row_names, table.column_names, table.traits)
