@@ -13,6 +13,7 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.formats import systat_extras as extras
+from interp.formats.infinities import make_infinities_missing
 from interp.formats.systat_records import (
     END,
     START,
@@ -69,6 +70,7 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
     sources = {False: iter(numbers), True: (_decoded(column, encoding) for column in strings.T)}
     columns = [next(sources[b"$" in name]) for name in header.names]
     names = [name.decode(encoding, "replace").replace(" ", "") for name in header.names]
+    make_infinities_missing(names, columns, reading)
     table = table_of(names, columns, reading, traits=Traits(_KINDS[header.kind - 1]))
     if header.kind > 1 and len(numbers) == table.height:
         table = table.named(table.variables.pick(j for j, name in enumerate(names) if "$" not in name), table.variables)
@@ -147,8 +149,8 @@ def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, 
             raise damaged("its matrix has too many rows")
         checksum = zlib.crc32(records.data, checksum)
         block = np.ascontiguousarray(records[:, :split]).view(header.number_type).astype(float, copy=False)
-        if block.size and not -1e35 < block.min() <= block.max() < np.inf:
-            block = np.where(_reads_as_missing(block) | np.isinf(block), np.nan, block)
+        if block.size and not block.min() > -1e35:
+            block = np.where(_reads_as_missing(block), np.nan, block)
         numbers[:, cases] = block.T
         strings[cases] = np.ascontiguousarray(records[:, split:]).view(strings.dtype)
     return numbers[:, :count], strings[:count], checksum, _ends_well(file, header, count)
