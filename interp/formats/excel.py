@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -56,14 +55,6 @@ def _cell(value: object) -> Cell:
     if isinstance(value, float):
         return value
     return float(value) if isinstance(value, int) else str(value).strip()
-
-
-def before_replacing(path: Path, reading: Reading, suffix: str) -> None:
-    with path.open("rb") as file, suppress(CalamineError):
-        workbook = CalamineWorkbook.from_filelike(file)
-        names = workbook.sheet_names
-        if len(names) > 1 and len(filled := [name for name in names if _rows(workbook, name)]) > 1:
-            raise SycError(f"its sheets {listing(filled)} would all be lost.", hint="Save under another name.")
 
 
 class _Exact(float):

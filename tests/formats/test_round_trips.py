@@ -128,13 +128,12 @@ def test_a_workbook_as_people_make_it(session):
         for name in "ab":
             book.add_worksheet(name).write_column(0, 0, ["x", 1])
     assert "several sheets: a and b" in refusal(session, "USE two")
-    assert "a and b would all be lost" in refusal(session, "USE two / SHEET=a\nDSAVE two.xlsx")
     expected = Matrix.of_columns({"id": [1, 2], "ok": [1, 0], "when$": ["2020-05-17", ""], "score": [2.5, 3]})
     for choice in ("'wave 1'", "2"):
         same_table(opened("book", f"SHEET={choice}"), expected)
 
 
-def test_spss_user_missing_codes_are_missing_and_never_overwritten(session):
+def test_spss_user_missing_codes_are_missing():
     frame = pd.DataFrame({"q": [1.0, 9.0], "s": ["x", "?"]})
     pyreadstat.write_sav(
         frame,
@@ -144,8 +143,6 @@ def test_spss_user_missing_codes_are_missing_and_never_overwritten(session):
         column_labels=["Age", "Sex"],
     )
     same_table(opened("f.sav"), Matrix.of_columns({"q": [1, np.nan], "s$": ["x", ""]}))
-    assert "would be lost" in refusal(session, "USE f\nDSAVE f.sav")
-    assert "Wrote g.sav" in said(session.run("DSAVE g.sav\nUSE g\nDSAVE g.sav"))
 
 
 def test_parquet_types():
