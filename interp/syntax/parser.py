@@ -1,5 +1,6 @@
 """Parses part of a statement."""
 
+import sys
 from itertools import accumulate
 
 from interp import limits
@@ -7,6 +8,11 @@ from interp.errors import Span, SycError
 from interp.syntax import tree
 from interp.syntax.statements import Statement, without_strings
 from interp.syntax.tree import Node, Shape
+
+_FRAMES_FOR_THE_REST = 1000
+"""Python's usual limit on calls within calls. It is ample for the deepest blocks."""
+_FRAMES_A_LEVEL = 15
+"""Twice as many calls as any level of an expression takes to evaluate."""
 
 
 def parse(shape: Shape, statement: Statement, start: int, end: int) -> tuple[Node, ...]:
@@ -21,9 +27,18 @@ def parse(shape: Shape, statement: Statement, start: int, end: int) -> tuple[Nod
     if max(depths, default=0) > limits.EXPRESSION_DEPTH:
         raise _too_deep(span)
     nodes = build(shape, text, span)
-    if any(depth > limits.EXPRESSION_DEPTH for root in nodes for _, depth in tree.walk(root)):
+    depth = max((depth for root in nodes for _, depth in tree.walk(root)), default=0)
+    if depth > limits.EXPRESSION_DEPTH:
         raise _too_deep(span)
+    _make_room_to_evaluate(depth)
     return nodes
+
+
+def _make_room_to_evaluate(depth: int) -> None:
+    """Trees are evaluated and checked by recursion, for which Python must allow enough calls."""
+    needed = _FRAMES_FOR_THE_REST + depth * _FRAMES_A_LEVEL
+    if sys.getrecursionlimit() < needed:
+        sys.setrecursionlimit(needed)
 
 
 def _too_deep(span: Span) -> SycError:
