@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.errors import SycError, counted, listing
-from interp.limits import CATEGORIES, require_memory
+from interp.limits import CATEGORIES, require_countable, require_memory
 from interp.stats import ranks
 from interp.stats.arrays import Flags, Floats, diagonal
 from interp.stats.moments import Cases, Moments, moments
@@ -36,7 +36,8 @@ def associate(measure: str, cases: Cases, names: Sequence[str], pairwise: bool) 
             kept |= ~np.isnan(values)
     if cases.only(np.flatnonzero(kept)[:2]).total < 2:
         raise _too_few(cases, names, pairwise)
-    used = cases.only(kept)
+    used = cases.only(kept).with_unit_weights()
+    require_countable(used.total)
     found = moments(used)
     _require_defined(found, names, needs_spread=measure not in ("COVARIANCE", "SSCP"))
     if measure in ("POLYCHORIC", "TETRA"):
@@ -111,9 +112,11 @@ def probabilities(measure: str, found: Association) -> Floats:
     if measure in ("TAUB", "POLYCHORIC", "TETRA"):
         from interp.stats.polychoric import likelihood_ratio_p
 
-        ordered, mass = ranks.Ordered(found.used), found.used.mass
-        mass = None if mass is None else mass * (found.used.total / mass.sum())
-        p = ordered.by_pairs(mass, ranks.tau_p) if measure == "TAUB" else ordered.by_tables(mass, likelihood_ratio_p)
+        ordered, mass, counts = ranks.Ordered(found.used), found.used.mass, found.moments.counts
+        if measure == "TAUB":
+            p = ordered.by_pairs(mass, ranks.tau_p, counts)
+        else:
+            p = ordered.by_tables(mass, likelihood_ratio_p, counts)
     else:
         correlation = found.matrix if measure == "SPEARMAN" else found.moments.correlation
         p = betainc((found.moments.counts - 2) / 2, 0.5, 1 - correlation**2)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.limits import require_countable
 from interp.stats import diagnostics
 from interp.stats.arrays import Flags, Floats, batches, in_parallel, standardised
 from interp.stats.association import measured
@@ -49,6 +50,8 @@ def case_sets(fits: Sequence[Fitted]) -> list[int]:
 
 def refits(fits: Sequence[Fitted], count: int, seed: int, structure: bool) -> Iterator[list[Refits]]:
     """Batches of resamples, each with the refits of every solution."""
+    for fit in fits:
+        require_countable(fit.cases.total)  # Incomplete cases are drawn too.
     sets = case_sets(fits)
 
     def refit_all(batch: range) -> list[Refits]:
@@ -70,7 +73,7 @@ def _frequencies(cases: Cases, count: int, random: np.random.Generator) -> Float
 
 
 def _refit(fit: Fitted, frequencies: Floats, structure: bool) -> Refits:
-    cases = fit.cases._replace(frequency=frequencies).only(fit.kept)
+    cases = fit.cases._replace(frequency=frequencies).only(fit.kept).with_unit_weights()
     found = moments(cases)
     matrices = measured(fit.measure, cases, found)
     solved = np.isfinite(matrices + found.correlation).all(axis=(1, 2))

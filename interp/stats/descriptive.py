@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from interp.limits import require_countable
 from interp.stats.arrays import Floats
 from interp.stats.moments import Cases
 
@@ -15,9 +16,11 @@ class Description:
 
     def __init__(self, values: Floats, frequency: Floats | None = None, weight: Floats | None = None) -> None:
         cases = Cases([values], frequency, weight).only(~np.isnan(values))
+        require_countable(cases.total)
+        self._cases = cases
         self.n = np.float64(cases.total)
         self._values = cases.variables[0] if cases.size else np.array([np.nan])
-        self._mass = cases.mass if cases.size else None
+        self._mass = cases.with_unit_weights().mass if cases.size else None
 
     def _average(self, values: Floats) -> np.float64:
         return np.float64(values.mean() if self._mass is None else values @ self._mass / self._mass.sum())
@@ -58,7 +61,8 @@ class Description:
 
     @property
     def sum(self) -> np.float64:
-        return np.float64(self._values.sum() if self._mass is None else self._values @ self._mass)
+        mass = self._cases.mass if self._cases.size else None  # Here the weights count at their own size.
+        return np.float64(self._values.sum() if mass is None else self._values @ mass)
 
     @property
     def variance(self) -> np.float64:

@@ -44,6 +44,12 @@ class Cases(NamedTuple):
         frequency, weight = (None if each is None else each[..., rows] for each in (self.frequency, self.weight))
         return Cases([values[rows] for values in self.variables], frequency, weight)
 
+    def with_unit_weights(self) -> Cases:
+        """Only the ratios of weights matter. With the largest at 1, their products neither overflow nor vanish."""
+        if self.weight is None or not self.weight.any():
+            return self
+        return self._replace(weight=self.weight / self.weight.max())
+
     def block(self, rows: slice) -> Floats:
         """A fresh array with a row for each variable."""
         if isinstance(self.variables, np.ndarray):

@@ -20,7 +20,8 @@ def reliabilities(ordered: Ordered) -> Floats:
     """How much of the variance of each latent normal variable its categories keep."""
     kept = []
     for codes in ordered.codes:
-        margin = np.bincount(codes[codes >= 0]).astype(float)
+        present = codes >= 0
+        margin = np.bincount(codes[present], None if ordered.mass is None else ordered.mass[present]).astype(float)
         density = np.exp(-(_thresholds(margin[None])[0] ** 2) / 2) / np.sqrt(2 * np.pi)
         kept.append((np.diff(density) ** 2 * margin.sum() / margin).sum())
     return np.array(kept)

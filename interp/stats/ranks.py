@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.limits import CATEGORIES, require_memory
+from interp.limits import CATEGORIES, require_countable, require_memory
 from interp.stats.arrays import Floats, Indices, batches, in_parallel, inner
 from interp.stats.moments import Cases, moments
 
@@ -28,6 +28,8 @@ def dense_codes(values: NDArray[Any]) -> Indices:
 
 def midranks(values: Floats, mass: Floats | None = None) -> Floats:
     """Ranks from 1, with ties given their mean. Gaps stay gaps."""
+    if mass is not None:
+        require_countable(mass.sum())
     return np.where(np.isnan(values), np.nan, _midranks_of(dense_codes(values), mass))
 
 
@@ -44,14 +46,20 @@ class Ordered:
         self.codes: list[NDArray[Any]] = [
             np.where(np.isnan(values), -1, dense_codes(values)).astype(np.int32) for values in cases.variables
         ]
+        self.mass = cases.mass
         self.categories = [int(codes.max()) + 1 for codes in self.codes]
 
     @property
     def is_coarse(self) -> bool:
         return max(self.categories) <= CATEGORIES
 
-    def by_tables(self, mass: Floats | None, measure: Callable[[Floats], Floats]) -> Floats:
-        """Apply a measure to the contingency table of every pair. One matrix product counts them all."""
+    def by_tables(
+        self, mass: Floats | None, measure: Callable[[Floats], Floats], counts: Floats | None = None
+    ) -> Floats:
+        """Apply a measure to the contingency table of every pair. One matrix product counts them all.
+
+        With `counts`, a matrix of each pair's N, each table is scaled to add up to its N.
+        """
         size, width = len(self.codes), max(self.categories)
         require_memory(3 * (size * width) ** 2, f"Crossing {size} variables")
         crossed = np.zeros((size * width, size * width))
@@ -60,21 +68,32 @@ class Ordered:
             marks = (codes[:, None] == np.arange(width)[:, None]).reshape(size * width, -1).astype(np.float32)
             crossed += (marks if mass is None else marks * mass[batch.start : batch.stop]) @ marks.T
         tables = crossed.reshape(size, width, size, width)
+        if counts is not None:
+            tables *= (counts / tables.sum(axis=(1, 3)))[:, None, :, None]
         left, right = np.triu_indices(size, 1)
         runs = [slice(batch.start, batch.stop) for batch in batches(len(left), width**2, 1 << 15)]
         values = in_parallel(lambda run: measure(tables[left[run], :, right[run]]), runs)
         return self._symmetric(np.concatenate([[], *values]))
 
-    def by_pairs(self, mass: Floats | None, measure: Callable[[Indices, Indices, Floats | None], float]) -> Floats:
-        """Apply a measure to the cases of every pair in turn."""
+    def by_pairs(
+        self,
+        mass: Floats | None,
+        measure: Callable[[Indices, Indices, Floats | None], float],
+        counts: Floats | None = None,
+    ) -> Floats:
+        """Apply a measure to the cases of every pair in turn. With `counts`, their mass adds up to the pair's N."""
 
-        def of_pair(pair: tuple[Indices, Indices]) -> float:
-            both = np.flatnonzero((pair[0] >= 0) & (pair[1] >= 0))
-            return (
-                measure(pair[0][both], pair[1][both], None if mass is None else mass[both]) if len(both) > 1 else np.nan
-            )
+        def of_pair(pair: tuple[int, int]) -> float:
+            x, y = self.codes[pair[0]], self.codes[pair[1]]
+            both = np.flatnonzero((x >= 0) & (y >= 0))
+            if len(both) < 2:
+                return np.nan
+            own_mass = None if mass is None else mass[both]
+            if own_mass is not None and counts is not None:
+                own_mass = own_mass * (counts[pair] / own_mass.sum())
+            return measure(x[both], y[both], own_mass)
 
-        pairs = list(combinations(self.codes, 2))
+        pairs = list(combinations(range(len(self.codes)), 2))
         runs = [pairs[batch.start : batch.stop] for batch in batches(len(pairs), len(self.codes[0]))]
         values: Iterator[list[float]] = in_parallel(lambda run: list(map(of_pair, run)), runs)
         return self._symmetric(np.concatenate([[], *values]))
