@@ -7,7 +7,11 @@ import warnings
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib import rc_context
+
+import interp.render.matplotlib_loader  # noqa: F401
+
+# isort: split
+from matplotlib import rc_context, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Rectangle
@@ -17,7 +21,9 @@ from interp.model.matrix import Floats, Matrix
 from interp.model.results import Plot
 
 _BLUE, _ORANGE, _GREY = "#2a6fb0", "#e08a1e", "#8c959f"
+# Every setting is given, so that none of the user's reaches our pictures. rc_context would not restore a backend.
 _STYLE = {
+    **{key: rcParamsDefault[key] for key in rcParamsDefault if key != "backend"},
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
