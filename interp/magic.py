@@ -8,12 +8,15 @@ from interp.errors import SycError
 
 def load_ipython_extension(shell: Any) -> None:
     """All cells share one session, which the notebook knows as `syc`."""
+    from IPython.core.magic import no_var_expand
+
     session = shell.user_ns["syc"] = Session()
 
     def show(results: Results) -> None:
         if results:
             shell.display_pub.publish(*shell.display_formatter.format(results))
 
+    @no_var_expand  # $n and {n} are not Python's here.
     def syc(line: str, cell: str | None = None) -> None:
         """Run SYSTAT commands, and show their tables and plots."""
         try:

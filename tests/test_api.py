@@ -54,6 +54,8 @@ def test_the_magic_in_a_real_kernel():
             "%%syc\nUSE usdata\nFACTOR\nESTIMATE / NAME=m",
             "%syc STIMATE",
             "syc['m'].shape",
+            "n = 5",
+            "%syc NOTE '$n {n} $$'",
         ):
             client.execute_interactive(
                 code, output_hook=lambda message: messages.append(message["content"]), timeout=60
@@ -61,9 +63,10 @@ def test_the_magic_in_a_real_kernel():
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
-    shown, shape = (message["data"] for message in messages if "data" in message)
+    shown, shape, note = (message["data"] for message in messages if "data" in message)
     assert "<td>0.919</td>" in shown["text/html"]
     assert "data:image/png" in shown["text/html"]
     assert shape["text/plain"] == "(3, 1)"
+    assert note["text/plain"].strip() == "$n {n} $$"
     ((trace,),) = (message["traceback"] for message in messages if "traceback" in message)
     assert "Did you mean ESTIMATE?" in trace
