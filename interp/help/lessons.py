@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import tomllib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ import sycrun_scripts
 from platformdirs import user_state_path
 
 from interp.errors import SycError, did_you_mean
-from interp.formats.atomic import whole_file
 from interp.formats.decoding import read_text
 from interp.model.matrix import Matrix
-from interp.runtime.interpreter import Interpreter
+from interp.runtime.interpreter import Interpreter, Quit
 from interp.runtime.session import Session
+from interp.storage.atomic import whole_file
 
 
 class Step(NamedTuple):
@@ -106,16 +107,21 @@ def _progress() -> dict[str, int]:
 
 
 class Course:
-    """One student's way through a lesson, beside a session that runs the answers."""
+    """One student's way through a lesson, beside a session that runs the answers.
+
+    Any error from it ends the lesson.
+    """
 
     def __init__(self, lesson: Lesson, student: Session) -> None:
         self.lesson, self.student = lesson, student
         self._model = Session(student.catalog, lambda output: None)
+        self.active = True
         self.done = _progress().get(lesson.key, 0) % len(lesson.steps)
-        for step in lesson.steps[: self.done]:
-            self._run(self._model, step)
-            self._run(student, step)
-        self._begin_step()
+        with self._ending_on_failure():
+            for place in range(self.done):
+                self._run_silently(self._model, place)
+                self._run_silently(student, place)
+            self._begin_step()
 
     @property
     def finished(self) -> bool:
@@ -125,22 +131,46 @@ class Course:
     def step(self) -> Step:
         return self.lesson.steps[self.done]
 
-    def _run(self, session: Session, step: Step) -> None:
+    @contextmanager
+    def _ending_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
+
+    def _run(self, session: Session, place: int) -> None:
+        """Run the answer to the step at that place."""
+        try:
+            with session.storage.folders.beside(self.lesson.path):
+                Interpreter(session).run(f"<answer {place + 1}>", self.lesson.steps[place].answer)
+        except Quit:
+            raise SycError(self._ended(place, "has QUIT in its answer")) from None
+        except SycError as error:
+            error.message = f"{self._ended(place, 'has an answer that fails')} {error.message}"
+            raise
+
+    def _ended(self, place: int, fault: str) -> str:
+        return f"The lesson has ended, since step {place + 1} of {self.lesson.path.name} {fault}."
+
+    def _run_silently(self, session: Session, place: int) -> None:
         deliver, session.deliver = session.deliver, lambda output: None
         try:
-            with session.storage.beside(self.lesson.path):
-                Interpreter(session).run(self.lesson.path.name, step.answer)
+            self._run(session, place)
         finally:
             session.deliver = deliver
 
     def _begin_step(self) -> None:
-        self._run(self._model, self.step)
+        self._run_silently(self._model, self.done)
         self._seen = {name: _state_of(self.student, name) for name in self.step.check}
         for name in self.step.check:
             if _state_of(self._model, name) is None:
-                raise SycError(
-                    f"Step {self.done + 1} of {self.lesson.path.name} checks {name}, which its answer does not make."
-                )
+                raise SycError(self._ended(self.done, f"checks {name}, which its answer does not make"))
+
+    def run_answer(self) -> None:
+        """Do the step for the student."""
+        with self._ending_on_failure():
+            self._run(self.student, self.done)
 
     def review(self) -> list[str] | None:
         """None if the step is done. Otherwise what is wrong with anything that has changed since the last look."""
@@ -163,10 +193,12 @@ class Course:
         if self.finished:
             self.close()
         else:
-            self._begin_step()
+            with self._ending_on_failure():
+                self._begin_step()
 
     def close(self) -> None:
-        self._model.storage.close()
+        self.active = False
+        self._model.storage.folders.close()
 
 
 def _state_of(session: Session, name: str) -> Matrix | tuple[str, ...] | None:

@@ -86,10 +86,12 @@ class _Conversation:
             print("\nStopped. The data and the matrices are as they were before that command.\n", file=sys.stderr)
             return
         if state.lesson:
+            if tutor:
+                tutor.course.close()
             name, state.lesson, self.tutor = state.lesson, "", None
             self.tutor = Tutor(self.session, name, print)
         elif tutor:
-            tutor.review(skipped=text is not typed)
+            tutor.review()
 
     def _toolbar(self) -> str:
         in_lesson = self.tutor and self.tutor.active

@@ -14,11 +14,14 @@ WORDS = "HINT, ANSWER, SKIP or LEAVE"
 class Tutor:
     def __init__(self, session: Session, name: str, write: Callable[[str], None]) -> None:
         self.course = course = lessons.Course(lessons.find(name), session)
-        self.active = True
         self._write = write
         resumed = " You are back where you left off, with the earlier steps' results in place." * bool(course.done)
         self._say(f"Lesson: {course.lesson.title}.{resumed}\n\nType any commands you like, or {WORDS}.")
         self._set_task()
+
+    @property
+    def active(self) -> bool:
+        return self.course.active
 
     def reply_to(self, text: str) -> str | None:
         """The commands to run for what the student typed, if any."""
@@ -30,26 +33,26 @@ class Tutor:
                 self._say(f"One way:\n{textwrap.indent(step.answer, '  ')}")
             case "SKIP":
                 self._say(f"Running:\n{textwrap.indent(step.answer, '  ')}")
-                return step.answer
+                self.course.run_answer()
+                self._go_on(step.then)
             case "LEAVE":
-                self.active = False
                 self.course.close()
                 self._say("Your place is kept. The same TUTORIAL command takes you back.")
             case _:
                 return text
         return None
 
-    def review(self, skipped: bool = False) -> None:
-        course = self.course
-        faults = course.review()
-        if faults is not None and not skipped:
-            if faults:
-                self._say(f"Not yet. {' '.join(faults)} HINT may help.")
-            return
-        self._say(f"{'Right. ' * (not skipped)}{course.step.then}")
-        course.advance()
-        if course.finished:
-            self.active = False
+    def review(self) -> None:
+        faults = self.course.review()
+        if faults is None:
+            self._go_on(f"Right. {self.course.step.then}")
+        elif faults:
+            self._say(f"Not yet. {' '.join(faults)} HINT may help.")
+
+    def _go_on(self, remark: str) -> None:
+        self._say(remark)
+        self.course.advance()
+        if self.course.finished:
             self._say("That is the end of the lesson. TUTORIAL lists the others.")
         else:
             self._set_task()
