@@ -70,7 +70,7 @@ class Session:
             full_catalog(), lambda o: None if isinstance(o, Echo) and not o.wanted else outputs.append(o)
         )
         self._interpreter = Interpreter(self._session)
-        weakref.finalize(self, self._session.storage.close)
+        weakref.finalize(self, self._session.storage.folders.close)
 
     def run(self, text: str) -> Results:
         """Run commands. If one fails, those before it stand, and the error's `results` has their output."""

@@ -19,6 +19,7 @@ from interp.render import text
 from interp.runtime.checker import Checker
 from interp.runtime.interpreter import Interpreter, Quit
 from interp.runtime.session import Session
+from interp.storage.locating import Location
 
 _STANDARD_INPUT = Path("-")
 
@@ -71,17 +72,18 @@ def run(job: Job) -> int:
     outlet = _Outlet(streams)
     session = _session(job, outlet)
     paths = [path for given in job.paths for path in _command_files(session, given, job.check)]
-    session.storage.read_paths.update(path.resolve() for path in paths)
-    output = session.storage.destination(job.output, "") if job.output else None
+    for path in paths:
+        session.storage.folders.mark_as_read(Location(path, path.name))
+    output = session.storage.folders.destination(job.output, "") if job.output else None
     if output:
-        session.storage.require_fit_for_report(output)
+        session.storage.require_fit_for_report(output, job.form)
     if job.check:
         _check(job, paths, outlet)
     else:
         _execute(job, paths, session, outlet)
     if output:
         try:
-            session.storage.write_report(output, outlet.collected, job.form)
+            session.storage.write_report(output, outlet.collected, job.form, outlet.failed)
         except SycError as error:
             outlet.report(error)
     elif not streams:
@@ -100,7 +102,7 @@ def _command_files(session: Session, path: Path, check: bool) -> list[Path]:
     if check and path.is_dir():
         return sorted(entry for entry in path.rglob("*") if entry.suffix.lower() == ".syc")
     exists = path == _STANDARD_INPUT or (path.exists() and not path.is_dir())
-    return [path if exists else session.storage.locate_commands(str(path))]
+    return [path if exists else session.storage.folders.locate_commands(str(path))]
 
 
 def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], None]]:
@@ -145,4 +147,4 @@ def _execute(job: Job, paths: Sequence[Path], session: Session, outlet: _Outlet)
         if not outlet.failed or job.keep_going:
             session.drop_waiting_save()
     finally:
-        session.storage.close()
+        session.storage.folders.close()

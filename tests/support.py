@@ -61,3 +61,12 @@ def opened(name, options=""):
     session = Session()
     session.run(f"USE '{name}' / {options}")
     return session.data
+
+
+def make(name, text="x,y\n1,2\n2,1\n4,4\n"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())

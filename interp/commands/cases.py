@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+
+import numpy as np
 
 from interp.commands.common import cases_in_use, needs_variables, places
 from interp.errors import SycError, counted
-from interp.model.matrix import Matrix
+from interp.model.matrix import Matrix, blank_like
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, Selection
 from interp.runtime.declarations import command
@@ -16,19 +18,32 @@ from interp.runtime.session import Session
 from interp.syntax.tree import Node
 
 
-def _selection(session: Session, table: Matrix, condition: Node, constants: Mapping[str, Matrix]) -> Selection:
-    scope = Scope(session, table)
-    scope.bound.update(constants)
+def _selection(session: Session, table: Matrix, condition: Node) -> Selection:
+    scope, random_state = Scope(session, table), (session.state.seed, session.state.streams_drawn)
     chosen = scope.truth(condition) == 1
-    return Selection(condition, chosen, frozenset(scope.columns_read), scope.bound)
+    read = np.array([table.variables.require(name, "variable") for name in scope.columns_read], np.intp)
+    return Selection(condition, chosen, table.take_columns(read), np.arange(table.height), scope.bound, random_state)
 
 
 def reselected(session: Session, data: Dataset, changed: Iterable[str]) -> Dataset:
     """The data with its selection brought up to date, once some variables have changed."""
-    old = data.selection
-    if old is None or old.variables.isdisjoint(name.casefold() for name in changed):
+    old, keys = data.selection, {name.casefold() for name in changed}
+    if old is None or keys.isdisjoint(old.variables.variables.keys):
         return data
-    return data._replace(selection=_selection(session, data.table, old.condition, old.constants))
+    names, columns = old.variables.variables, list(old.variables.columns)
+    for place, key in enumerate(names.keys):
+        if key in keys:
+            columns[place] = blank_like(data.column(key), old.variables.height)
+            columns[place][old.places] = data.column(key)
+    variables = Matrix(tuple(columns), None, names)
+    scope = Scope(session, variables)
+    scope.bound.update(old.constants)
+    scope.checks_names = False
+    with session.drawing_again(*old.random_state):
+        chosen = (scope.truth(old.condition) == 1)[old.places]
+    if (chosen != old.chosen).any():
+        session.note(f"That changes the selection: now {chosen.sum():,} of {counted(len(chosen), 'case')}.")
+    return data._replace(selection=old._replace(chosen=chosen, variables=variables))
 
 
 def _foresee_select(outline: Outline, call: Call) -> None:
@@ -50,7 +65,7 @@ def select(session: Session, call: Call) -> None:
         session.state.data = session.state.data and session.data._replace(selection=None)
         return
     data = session.data
-    session.state.data = data._replace(selection=_selection(session, data.table, call.arguments[0], {}))
+    session.state.data = data._replace(selection=_selection(session, data.table, call.arguments[0]))
     if count := session.data.selected_count:
         session.note(f"Selected {count:,} of {counted(data.table.height, 'case')}.")
     else:
@@ -80,6 +95,15 @@ def _weighting_variable(session: Session, call: Call) -> str:
     return data.names[chosen[0]]
 
 
+def _effect_on_n(data: Dataset) -> str:
+    counts = data.counted_cases()
+    total = data.column(data.frequency)[counts].sum() if data.frequency else counts.sum()
+    sentence = f"N is {total:,.0f} from {counted(data.selected_count, 'case')}"
+    if lost := data.selected_count - int(counts.sum()):
+        sentence += f", of which {lost:,} with 0 or no value count for nothing"
+    return sentence
+
+
 @command(
     "FREQUENCY",
     "[variable]",
@@ -92,6 +116,8 @@ def frequency(session: Session, call: Call) -> None:
     """Count each case so many times, which changes N. Alone, it ends that."""
     if call.arguments or session.state.data:
         session.state.data = session.data._replace(frequency=_weighting_variable(session, call))
+        if name := session.data.frequency:
+            session.note(f"Each case now counts {name} times: {_effect_on_n(session.data)}. FREQUENCY alone ends that.")
 
 
 @command(
@@ -106,3 +132,5 @@ def weight(session: Session, call: Call) -> None:
     """Weight the cases, which does not change N. Alone, it ends that."""
     if call.arguments or session.state.data:
         session.state.data = session.data._replace(weight=_weighting_variable(session, call))
+        if name := session.data.weight:
+            session.note(f"The cases are weighted by {name}, which adds nothing to N: {_effect_on_n(session.data)}.")

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.commands.files import described, make_current
+from interp.commands.files import described, make_current, recognised
 from interp.errors import SycError, blame, counted, listing
-from interp.formats.locating import Location
 from interp.formats.tables import Reading
 from interp.model.joining import beside, stacked
-from interp.model.matrix import Column, Matrix, blank_like, is_text, missing, spelled
+from interp.model.matrix import Column, Matrix, blank_like, is_text, missing, spelled, text_column
 from interp.model.names import Names, distinct
 from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import combined_codes
@@ -18,6 +19,8 @@ from interp.runtime.declarations import command
 from interp.runtime.lists import literal_number, variable_places
 from interp.runtime.outline import Outline
 from interp.runtime.session import Session
+from interp.storage.locating import Location
+from interp.storage.order import CaseOrder
 
 Rows = NDArray[np.intp]
 _ABSENT = -1
@@ -33,13 +36,22 @@ def _open(session: Session, call: Call) -> tuple[list[Matrix], list[Location]]:
     tables, locations = [], []
     for node in call.arguments:
         with blame(node.span):
-            locations.append(session.storage.locate(text_of(node)))
+            locations.append(session.storage.folders.locate(text_of(node)))
             tables.append(session.storage.read(locations[-1], Reading(session.note)))
+            if (kind := recognised(tables[-1]).traits.kind) != "RECTANGULAR":
+                raise SycError(
+                    f"{call.command.name} joins cases, and {locations[-1].path.name} is a {kind.lower()} matrix.",
+                    hint="USE / MATRIX= loads matrices, which MAT can add, average or join.",
+                )
     return tables, locations
 
 
-def _become_current(session: Session, table: Matrix, locations: list[Location]) -> None:
-    make_current(session, table, *locations)
+def _become_current(session: Session, table: Matrix, locations: list[Location], rows: Sequence[Rows]) -> None:
+    """`rows` gives, for each file, the place in it of each new case."""
+    marks = dict(CaseOrder.of_new_cases().marks)
+    for location, taken in reversed(list(zip(locations, rows, strict=True))):
+        marks |= session.storage.order_in(location).after_taking(taken).marks
+    make_current(session, table, session.storage.descent_from(*locations), CaseOrder(marks))
     session.note(f"The data now have {described(table)}.")
 
 
@@ -73,7 +85,9 @@ def append(session: Session, call: Call) -> None:
         parts.append(Matrix(tuple(columns), table.row_names, names))
         if lacking := [name for key, (name, _) in kinds.items() if key not in own]:
             session.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
-    _become_current(session, stacked(parts), locations)
+    ends = np.cumsum([table.height for table in tables])
+    rows = [np.arange(end) - (end - table.height) for table, end in zip(tables, ends, strict=True)]
+    _become_current(session, stacked(parts), locations, rows)
 
 
 @command(
@@ -87,29 +101,74 @@ def append(session: Session, call: Call) -> None:
     example="USE usdata\nFACTOR\nSAVE scores\nESTIMATE\nMERGE usdata scores\nLIST / N=3",
 )
 def merge(session: Session, call: Call) -> None:
-    """Make two files, side by side, the data: case by case, or matched on keys and sorted by them.
+    """Make two files, side by side, the data: matched on keys and sorted by them, by row names, or case by case.
 
     Every case of both is kept. A key may repeat in one of the files.
     """
     (left, right), locations = _open(session, call)
     keys = [variable_places(call.tail, table.variables, literal_number) for table in (left, right)]
+    first = []
     if call.tail:
         key_table = stacked([_keys_of(left, keys[0]), _keys_of(right, keys[1])])
         left_rows, right_rows = _matched_rows(key_table, left.height)
-        first = [key_table.take_rows(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows))]
+        first.append(key_table.take_rows(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows)))
+    elif _names_pair_cases(left.row_names, right.row_names):
+        left_rows, right_rows = _rows_by_name(left, right)
+        session.note("The cases were paired by their row names.")
     else:
+        _require_one_order(session, left, right, locations)
         every = np.arange(max(left.height, right.height))
-        left_rows, right_rows, first = *(np.where(every < table.height, every, _ABSENT) for table in (left, right)), []
+        left_rows, right_rows = (np.where(every < table.height, every, _ABSENT) for table in (left, right))
     for location, other in zip(locations, (right_rows, left_rows), strict=True):
         if alone := int((other == _ABSENT).sum()):
             session.warn(
                 f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file.", call.span
             )
-    merged = beside([*first, _rest(left, keys[0], left_rows), _rest(right, keys[1], right_rows)])
+    sides = _rest(left, keys[0], left_rows), _rest(right, keys[1], right_rows)
+    merged = beside([*first, *sides])
+    if sides[0].row_names and sides[1].row_names:
+        either = Names(ours or theirs for ours, theirs in zip(sides[0].row_names, sides[1].row_names, strict=True))
+        merged = merged.named(either, merged.column_names)
     names = distinct(merged.variables)
     if renamed := [new for old, new in zip(merged.variables, names, strict=True) if old != new]:
         session.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
-    _become_current(session, merged.named(merged.row_names, names), locations)
+    _become_current(session, merged.named(merged.row_names, names), locations, (left_rows, right_rows))
+
+
+def _names_pair_cases(left: Names | None, right: Names | None) -> bool:
+    if left is None or right is None or left.keys == right.keys:
+        return False
+    return not set(left.keys).isdisjoint(filter(None, right.keys))
+
+
+def _rows_by_name(left: Matrix, right: Matrix) -> tuple[Rows, Rows]:
+    """The first file's cases in their own order, then any that only the second has."""
+    names = Names([*(left.row_names or ()), *(right.row_names or ())])
+    left_rows, right_rows = _matched_rows(Matrix((text_column(names.keys),)), left.height)
+    order = np.argsort(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows), kind="stable")
+    return left_rows[order], right_rows[order]
+
+
+def _require_one_order(session: Session, left: Matrix, right: Matrix, locations: list[Location]) -> None:
+    ours, theirs = map(session.storage.order_in, locations)
+    if ours.conflicts_with(theirs) and not _agree_on_an_identifier(left, right):
+        raise SycError(
+            f"{listing(each.path.name for each in locations)} have the same cases in different places, since some were"
+            " sorted or left out. Side by side, values would go to the wrong cases.",
+            hint="SAVE / DATA keeps the variables with their scores. Or name a key, as in MERGE a b / id.",
+        )
+
+
+def _agree_on_an_identifier(left: Matrix, right: Matrix) -> bool:
+    """Whether the row names, or a variable that tells all cases apart, are the same in both."""
+    if left.row_names and left.row_names == right.row_names and not left.row_names.repeated():
+        return True
+    theirs = dict(zip(right.variables.keys, right.columns, strict=True))
+    return any(
+        np.array_equal(column, theirs[key]) and len(set(column)) == len(column)
+        for key, column in zip(left.variables.keys, left.columns, strict=True)
+        if key in theirs
+    )
 
 
 def _keys_of(table: Matrix, places: list[int]) -> Matrix:
@@ -129,13 +188,14 @@ def _rest(table: Matrix, keys: list[int], rows: Rows) -> Matrix:
 
 def _matched_rows(keys: Matrix, left_height: int) -> tuple[Rows, Rows]:
     """For each merged case, its row in each file. `keys` has those of the first file, then those of the second."""
-    codes = combined_codes(keys.columns)
+    codes = combined_codes(keys)
     unknown = np.flatnonzero(np.any([missing(column) for column in keys.columns], axis=0))
     codes[unknown] = codes.max(initial=0) + 1 + np.arange(len(unknown))  # A missing key matches nothing.
     sides = codes[:left_height], codes[left_height:]
     counts = [np.bincount(side, minlength=codes.max(initial=0) + 1) for side in sides]
-    for code in np.flatnonzero((counts[0] > 1) & (counts[1] > 1))[:1]:
-        cells = [column[np.argmax(codes == code)] for column in keys.columns]
+    in_both = (counts[0] > 1) & (counts[1] > 1)
+    if in_both.any():
+        cells = [column[np.argmax(codes == in_both.argmax())] for column in keys.columns]
         key = ", ".join(cell if isinstance(cell, str) else spelled(cell) for cell in cells)
         raise SycError(f"The key {key} repeats in both files, so its cases cannot be paired.", hint="Add another key.")
     repeats = np.maximum(*counts)

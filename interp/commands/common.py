@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from interp.errors import SycError, counted, listing
-from interp.formats import BY_NAME, SYSTAT, format_to_write
-from interp.formats.locating import Location
+from interp.formats import BY_NAME, SYSTAT
+from interp.formats.tables import Reading
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Matrix
 from interp.model.results import Heading
@@ -21,6 +21,8 @@ from interp.runtime.outline import Outline
 from interp.runtime.session import Session
 from interp.stats.association import Association
 from interp.stats.moments import Cases
+from interp.storage.locating import Location
+from interp.storage.store import Saving
 from interp.syntax.tree import Node
 
 DELETION = (
@@ -103,22 +105,18 @@ def across_groups(groups: Sequence[Group], parts: Sequence[Matrix]) -> Matrix:
     return stacked(list(keyed)).having(traits)
 
 
-def write_file(session: Session, name: str, matrix: Matrix, call: Call, sources: Iterable[Location]) -> None:
-    """Write what a command such as SAVE asks for, unless it would replace or hide one of the sources."""
-    type_name = call.options["TYPE"] or ""
-    suffix = BY_NAME.get(type_name, SYSTAT).suffixes[0]
-    path = session.storage.destination(name, suffix, temporary=call.command.name == "WORK")
-    format_to_write(path, type_name)
-    for source in sources:
-        session.storage.protect(source, path)
-    session.storage.write(matrix, path, type_name)
-    is_the_data = session.state.data is not None and matrix is session.state.data.table
-    if call.command.name in ("SAVE", "WORK") and not is_the_data:
-        session.storage.results.add(path.resolve())
-    else:
-        session.storage.results.discard(path.resolve())
+def place_of(session: Session, call: Call) -> Location:
+    """Where the file that a command such as SAVE names will go."""
+    suffix = BY_NAME.get(call.options["TYPE"], SYSTAT).suffixes[0]
+    return session.storage.folders.destination(text_of(call.arguments[0]), suffix, call.command.name == "WORK")
+
+
+def write_file(session: Session, call: Call, matrix: Matrix, saving: Saving) -> None:
+    place = place_of(session, call)
+    writing = Reading(session.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
+    session.storage.save(matrix, place, saving, writing)
     if call.command.name != "WORK":
-        session.note(f"Wrote {path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
+        session.note(f"Wrote {place.path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
 
 
 def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> Options | None:
@@ -128,14 +126,14 @@ def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> 
         return None
     names = [option.name for option in forms]
     for name in waiting.options.given:
-        if name not in ("TYPE", "DOUBLE", "SINGLE", *names):
+        if name not in ("TYPE", "DOUBLE", "SINGLE", "VERBATIM", *names):
             hint = f"{call.command.name} saves {listing(names, 'or')}." if names else "Give that SAVE no option."
             raise SycError(f"{call.command.name} cannot save {name}, which {waiting.span.text} waits for.", hint=hint)
     return waiting.options
 
 
-def use_up_save(session: Session, matrix: Matrix, also_from: Iterable[Location] = ()) -> None:
-    state = session.state
-    if waiting := state.waiting:
-        write_file(session, text_of(waiting.arguments[0]), matrix, waiting, [*state.sources, *also_from])
-        state.waiting = None
+def use_up_save(session: Session, matrix: Matrix, saving: Saving | None = None) -> None:
+    """Write to the waiting SAVE. Unless `saving` says otherwise, these are results of the data in use."""
+    if waiting := session.state.waiting:
+        write_file(session, waiting, matrix, saving or Saving("results", (session.data.descent,)))
+        session.state.waiting = None

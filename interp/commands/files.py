@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import PureWindowsPath
 
+import numpy as np
+
 from interp.commands import factor, match
-from interp.commands.common import write_file
+from interp.commands.common import place_of, write_file
 from interp.commands.matrix import whole_family
 from interp.errors import blame, counted, listing
-from interp.formats import FORMATS, SYSTAT, format_to_write
-from interp.formats.locating import Location
+from interp.formats import FORMATS, format_to_write
 from interp.formats.tables import Reading, matrix_kind
 from interp.model.matrix import Matrix
 from interp.model.names import legalised
@@ -18,6 +19,9 @@ from interp.runtime.dataset import Dataset
 from interp.runtime.declarations import Option, command, whole
 from interp.runtime.outline import Outline
 from interp.runtime.session import Session
+from interp.storage.descent import Descent
+from interp.storage.order import CaseOrder
+from interp.storage.store import Saving
 
 _SEPARATORS = {"COMMA": ",", "SEMICOLON": ";", "TAB": "\t", "BLANK": " ", "BAR": "|"}
 _DECIMALS = {"POINT": ".", "COMMA": ","}
@@ -26,6 +30,9 @@ _TYPE = Option(
     "The format, where the suffix does not tell it.",
     choices=tuple(entry.names for entry in FORMATS),
     example="USE usdata\nDSAVE drinks / TYPE=CSV\nUSE drinks / TYPE=CSV",
+)
+_VERBATIM = Option(
+    "VERBATIM", "In a text file, no apostrophe is put before, or taken from, text that a spreadsheet would run."
 )
 _READING = (
     Option("MATRIX", "Load it as a matrix of this name.", text="name", bare="", example="MATRIX=drinks"),
@@ -44,9 +51,11 @@ _READING = (
     Option("DECIMAL", "The decimal mark.", choices=("POINT|.", "COMMA|,")),
     Option("HEADER", "The line that holds the headings, or 0 for none.", number=whole(0), example="HEADER=1"),
     Option("FOOTER", "How many rows at the end are not cases.", number=whole(0), example="FOOTER=1"),
+    _VERBATIM,
 )
 _WRITING = (
     _TYPE,
+    _VERBATIM,
     Option("DOUBLE", "For old files. Numbers are always saved at double precision."),
     Option("SINGLE", "For old files. Numbers are saved at double precision all the same."),
 )
@@ -64,7 +73,14 @@ def _reading(session: Session, call: Call) -> Reading:
     options = call.options
     separator, decimal = _SEPARATORS.get(options["SEPARATOR"]), _DECIMALS.get(options["DECIMAL"])
     return Reading(
-        session.note, options["TYPE"] or "", options["SHEET"], separator, decimal, options["HEADER"], options["FOOTER"]
+        session.note,
+        options["TYPE"] or "",
+        options["SHEET"],
+        separator,
+        decimal,
+        options["HEADER"],
+        options["FOOTER"],
+        "VERBATIM" in options,
     )
 
 
@@ -86,12 +102,20 @@ def _foresee_use(outline: Outline, call: Call) -> None:
         outline.variables = outline.session.storage.read(location, quietly).variables
 
 
-def make_current(session: Session, table: Matrix, *sources: Location) -> None:
-    """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
+def recognised(table: Matrix) -> Matrix:
+    """The table, marked as a correlation or covariance matrix if it is one."""
     if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
-        table = table.having(table.traits._replace(kind=matrix_kind(table)))
+        return table.having(table.traits._replace(kind=matrix_kind(table)))
+    return table
+
+
+def make_current(
+    session: Session, table: Matrix, descent: Descent | None = None, order: CaseOrder | None = None
+) -> None:
+    """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
     state = session.state
-    state.data, state.model, state.typed_names, state.typed_kind = Dataset(table, sources), (), (), "RECTANGULAR"
+    state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
+    state.model, state.typed_names, state.typed_kind = (), (), "RECTANGULAR"
 
 
 def described(table: Matrix) -> str:
@@ -118,16 +142,16 @@ def use(session: Session, call: Call) -> None:
     The built-in samples are usdata, holzinger, youth and harman24.
     """
     with blame(call.arguments[0].span):
-        location = session.storage.locate(text_of(call.arguments[0]))
+        location = session.storage.folders.locate(text_of(call.arguments[0]))
         table = session.storage.read(location, _reading(session, call))
     sample = location.sample
     what = f"The sample {location.path.stem}" if sample else location.path.name
     if name := _matrix_name(session, call):
         session.workspace.keep(name, table.as_block())
-        session.storage.note_source(location, name, table.shape)
+        session.storage.note_loaded(name, location, table.shape)
         summary = f"{what} is the {table.dimensions} matrix {name}."
     else:
-        make_current(session, table, location)
+        make_current(session, table, session.storage.descent_from(location), session.storage.order_in(location))
         summary = f"{what} has {described(session.data.table)}."
     session.note(f"{summary} {sample.about}" if sample else summary)
 
@@ -147,17 +171,14 @@ def _validate_saving(call: Call) -> None:
 
 
 def _save(session: Session, call: Call) -> None:
-    name, storage = text_of(call.arguments[0]), session.storage
-    if "MATRIX" not in call.options:
-        if call.command.name == "SAVE":
-            storage.destination(name, SYSTAT.suffixes[0])  # Better to learn of a missing folder before the analysis.
+    place, name = place_of(session, call), call.options["MATRIX"]  # A missing folder shows before the analysis.
+    if not name:
         session.drop_waiting_save()
         session.state.waiting = call
         return
     with blame(call.options.span("MATRIX")):
-        matrix = whole_family(session, call.options["MATRIX"])
-    in_use = [each for each in session.state.sources if each.path.resolve() not in storage.results]
-    write_file(session, name, matrix, call, in_use + storage.sources_of_matrices(call.options["MATRIX"], matrix.shape))
+        matrix = whole_family(session, name)
+    write_file(session, call, matrix, session.storage.saving_of_matrix(name, matrix, place, session.state.descent))
 
 
 SAVERS = [
@@ -196,8 +217,9 @@ SAVERS = [
     example="USE usdata\nLET total=spirits+wine+beer\nDSAVE drinks.xlsx",
 )
 def save_data(session: Session, call: Call) -> None:
-    """Write all cases of the data now. This may replace the file that they came from."""
-    write_file(session, text_of(call.arguments[0]), session.data.table, call, ())
+    """Write all cases of the data now. If that replaces their own file, it is kept under a numbered name."""
+    data = session.data
+    write_file(session, call, data.table, Saving("data", (data.descent,), order=data.order))
 
 
 @command(
@@ -205,7 +227,7 @@ def save_data(session: Session, call: Call) -> None:
     "file",
     shape="files",
     arity=(1, 1),
-    options=(_TYPE,),
+    options=(_TYPE, _VERBATIM),
     subject="data",
     validate=_validate_saving,
     foresee=_makes_file,
@@ -214,5 +236,6 @@ def save_data(session: Session, call: Call) -> None:
 def extract(session: Session, call: Call) -> None:
     """Write the selected cases now, to another file than their own."""
     data = session.data
-    table = data.table.take_rows(data.selected_rows()) if data.selection else data.table
-    write_file(session, text_of(call.arguments[0]), table, call, data.sources)
+    part = data.with_rows(np.flatnonzero(data.selection.chosen)) if data.selection else data
+    table = part.table.having(data.table.traits)
+    write_file(session, call, table, Saving("extract", (data.descent,), order=part.order))

@@ -83,11 +83,9 @@ def output(session: Session, call: Call) -> None:
     """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
     name, transcript = text_of(call.arguments[0]) if call.arguments else "*", None
     if name not in ("*", "@"):
-        path = session.storage.destination(name, ".txt")
-        session.storage.require_fit_for_report(path)
-        for source in session.state.sources:
-            session.storage.protect(source, path)
-        transcript = Transcript(path, [])
+        place = session.storage.folders.destination(name, ".txt")
+        session.storage.require_fit_for_report(place, in_use=session.state.descent)
+        transcript = Transcript(place, [])
     session.write_transcript()
     session.state.transcript = transcript
 
@@ -102,24 +100,28 @@ def output(session: Session, call: Call) -> None:
     example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
 )
 def save_plot(session: Session, call: Call) -> None:
-    """Write the last plot as PNG, SVG or PDF. ESTIMATE makes two: the scree plot, then the loadings."""
+    """Write the last analysis's plot as PNG, SVG or PDF. ESTIMATE makes two: the scree plot, then the loadings."""
     plots, words = session.state.plots, [node.span.text.lower() for node in call.tail]
     if plots is None:
+        session.note(f"{call.arguments[0].span.text} was not written, since its graph was skipped.")
         return
-    suffix = next((f".{word}" for word in words if f".{word}" in render.PICTURE_SUFFIXES), ".png")
+    suffix = next((f".{word}" for word in words if f".{word}" in render.PICTURE_SUFFIXES), "")
     kinds = [word for word in words if word != suffix[1:]]
     chosen = [plot for plot in plots if kinds in ([], [plot.kind])]
     if not chosen:
         known = f"The last ones are {listing(dict.fromkeys(plot.kind.upper() for plot in plots))}." if plots else ""
-        raise SycError("There is no such plot to save.", hint=known or "ESTIMATE and MATCH make plots.")
-    path = session.storage.destination(text_of(call.arguments[0]), suffix)
-    session.storage.write_bytes(path, render.picture(chosen[-1], path.suffix))
-    session.note(f"Wrote {path}: {chosen[-1].title}.")
+        hint = "ESTIMATE and MATCH make plots, for up to 12 groups. GSAVE must come before the next analysis."
+        raise SycError("There is no such plot to save.", hint=known or hint)
+    place = session.storage.folders.destination(text_of(call.arguments[0]), suffix or ".png")
+    if suffix not in ("", place.path.suffix.lower()):
+        raise SycError(f"{suffix[1:].upper()} contradicts the suffix of {place.path.name}.")
+    session.storage.write_bytes(place, render.picture(chosen[-1], place.path.suffix))
+    session.note(f"Wrote {place.path}: {chosen[-1].title}.")
 
 
 def _foresee_submit(outline: Outline, call: Call) -> None:
     try:
-        path = outline.session.storage.locate_commands(text_of(call.arguments[0]))
+        path = outline.session.storage.folders.locate_commands(text_of(call.arguments[0]))
     except SycError as error:
         outline.session.warn(error.message, call.span)
         outline.lose_track()
@@ -139,7 +141,7 @@ def _foresee_submit(outline: Outline, call: Call) -> None:
 def submit(session: Session, call: Call) -> None:
     """Run a command file. `.syc` may be left off."""
     with blame(call.arguments[0].span):
-        path = session.storage.locate_commands(text_of(call.arguments[0]))
+        path = session.storage.folders.locate_commands(text_of(call.arguments[0]))
     session.submit(path, call.span)
 
 
@@ -207,8 +209,6 @@ def quit_run(session: Session, call: Call) -> None:
 @command("CSAVE", "file", shape="files", arity=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
 def save_commands(session: Session, call: Call) -> None:
     """Write the commands that have succeeded so far as a command file."""
-    path = session.storage.destination(text_of(call.arguments[0]), ".syc")
-    if path.suffix.lower() != ".syc" or path.resolve() in session.storage.read_paths:
-        raise SycError(f"The commands cannot go to {path.name}.", hint="Name a .syc file that this run has not read.")
-    session.storage.write_bytes(path, "".join(f"{text}\n" for text in session.journal).encode(errors="replace"))
-    session.note(f"Wrote {path}.")
+    place = session.storage.folders.destination(text_of(call.arguments[0]), ".syc")
+    session.storage.write_commands(place, "".join(f"{text}\n" for text in session.journal))
+    session.note(f"Wrote {place.path}.")

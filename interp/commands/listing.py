@@ -86,6 +86,7 @@ def list_cases(session: Session, call: Call) -> Iterator[Result]:
 @command(
     "STATISTICS|CSTATISTICS",
     "[variables]",
+    is_analysis=True,
     subject="variables",
     foresee=needs_variables,
     options=[

@@ -188,6 +188,8 @@ def recode(session: Session, call: Call) -> None:
             if any(isinstance(each, str) != is_text(old) for each in (low, high, value)):
                 holds = "text" if is_text(old) else "numbers"
                 raise SycError(f"{name} holds {holds}, so its old and new values must too.", rule.node.span)
+            if low != high and data.table.is_spoilt(place):
+                data.numbers(place)  # As text, 10 would lie between 1 and 9.
             found = missing(old) if low != low else (old >= low) & (old <= high)
             new[found if call.cases is None else found & call.cases] = value
     _store(session, changed)
@@ -197,7 +199,7 @@ def _within_groups(
     session: Session, call: Call, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
 ) -> None:
     data = cases_in_use(session, call)
-    codes = combined_codes([data.column(name) for name in data.by]) if data.by else None
+    codes = combined_codes(data.group_keys) if data.by else None
     weights = data.case_weights(data.frequency, "FREQUENCY"), data.case_weights(data.weight, "WEIGHT")
     changed = {data.names[place]: np.empty(data.table.height) for place in numeric_places(session, call.arguments)}
     for rows in [slice(None)] if codes is None else members_by_code(np.arange(len(codes)), codes):
@@ -269,7 +271,7 @@ def sort(session: Session, call: Call) -> None:
         raise SycError(f"There are {len(descending)} directions for {counted(len(chosen), 'variable')}.")
     keys = []
     for place, down in zip(chosen, (descending or [False]) * len(chosen), strict=False):
-        column = data.table.column(place)
+        column = data.numbers(place) if data.table.is_spoilt(place) else data.table.column(place)
         key = dense_codes(column) if is_text(column) else np.nan_to_num(column, nan=-np.inf)
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")
@@ -290,7 +292,9 @@ def drop(session: Session, call: Call) -> None:
     for name in data.names.pick(dropped):
         if role := data.roles.get(name):
             raise SycError(f"{name} is in use by {role}.", hint=f"{role} alone ends that.")
-    session.state.data = data._replace(table=data.table.without_columns(dropped))
+    session.state.data = data._replace(
+        table=data.table.without_columns(dropped).having(data.table.traits.after_editing())
+    )
 
 
 @command(

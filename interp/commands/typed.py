@@ -12,6 +12,7 @@ from interp.runtime.binding import Call
 from interp.runtime.declarations import command
 from interp.runtime.lists import literal_number, new_names
 from interp.runtime.session import Session
+from interp.storage.store import Saving
 
 _TYPED = "TYPE CORRELATION\nINPUT a b c\nRUN\n1\n.6 1\n.3 .4 1\n~\nFACTOR\nESTIMATE / N=100"
 
@@ -49,4 +50,5 @@ def run(session: Session, call: Call) -> None:
         make_current(session, typed_table(call.typed, state.typed_names, state.typed_kind))
         session.note(f"Read {described(session.data.table)}.")
     if waiting_save(session, call):
-        use_up_save(session, session.data.table)
+        data = session.data
+        use_up_save(session, data.table, Saving("step", (data.descent,), order=data.order))

@@ -1,7 +1,4 @@
-"""Data files. Each format is one entry here and one module with `read` and `write`, loaded when first needed.
-
-A format whose files hold more than sycrun keeps also has `before_replacing`, which guards that.
-"""
+"""Data files. Each format is one entry here and one module with `read` and `write`, loaded when first needed."""
 
 from __future__ import annotations
 
@@ -10,7 +7,6 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from interp.errors import SycError, listing
-from interp.formats.atomic import whole_file
 from interp.formats.tables import Reading, with_headings
 from interp.model.matrix import Matrix
 
@@ -21,6 +17,8 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]
     module: str
     writable: bool = True
+    holds_more: bool = False
+    """Whether other programs keep things in it that sycrun does not, such as formulas."""
 
 
 SYSTAT = Format("SYSTAT|SYD", (".syd", ".sys"), "systat")
@@ -29,23 +27,28 @@ FORMATS = (
     SYSTAT,
     Format("CSV", (".csv",), "delimited"),
     TEXT,
-    Format("EXCEL|XLSX", (".xlsx",), "excel"),
+    Format("EXCEL|XLSX", (".xlsx",), "excel", holds_more=True),
     Format("XLS", (".xls",), "excel", writable=False),
-    Format("SPSS|SAV", (".sav",), "readstat"),
-    Format("STATA|DTA", (".dta",), "readstat"),
+    Format("SPSS|SAV", (".sav",), "readstat", holds_more=True),
+    Format("STATA|DTA", (".dta",), "readstat", holds_more=True),
     Format("SAS", (".sas7bdat",), "readstat", writable=False),
-    Format("PARQUET", (".parquet",), "parquet"),
+    Format("PARQUET", (".parquet",), "parquet", holds_more=True),
 )
 BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
 BY_NAME = {entry.names.split("|")[0]: entry for entry in FORMATS}
 
 
-def read(path: Path, reading: Reading) -> Matrix:
+def is_systat(path: Path) -> bool:
+    """SYSTAT's files, PC or Macintosh, are known by how they start."""
     with path.open("rb") as file:
         start = file.read(12)
-    if not start:
+    return start[:2] == b"\x4b\x06" or (start[:3] == bytes(3) and start[3:4] != b"\0" and start[4:] == bytes(8))
+
+
+def read(path: Path, reading: Reading) -> Matrix:
+    if path.stat().st_size == 0:
         raise SycError(f"{path.name} is empty.")
-    if start[:2] == b"\x4b\x06" or (start[:3] == bytes(3) and start[3:4] != b"\0" and start[4:] == bytes(8)):
+    if is_systat(path):
         chosen = SYSTAT
     elif path.suffix.lower() == ".syz":
         hint = "In SYSTAT, save the file as .syd or as text."
@@ -70,17 +73,9 @@ def format_to_write(path: PurePath, type_name: str = "") -> Format:
     return chosen
 
 
-def write(matrix: Matrix, path: Path, reading: Reading) -> None:
-    """Write the whole file, such that it reads back the same, or leave things as they were."""
-    chosen = format_to_write(path, reading.type)
-    try:
-        if not matrix.width:
-            raise SycError("there are no variables.")
-        module = import_module(f"{__name__}.{chosen.module}")
-        if path.is_file() and hasattr(module, "before_replacing"):
-            module.before_replacing(path, reading, chosen.suffixes[0])
-        with whole_file(path) as temporary:
-            module.write(with_headings(matrix, reading.note), temporary, reading, chosen.suffixes[0])
-    except SycError as error:
-        error.message = f"{path.name} was not written: {error.message}"
-        raise
+def write(matrix: Matrix, path: Path, chosen: Format, reading: Reading) -> None:
+    """Write a file that reads back the same, or raise the reason why it would not."""
+    if not matrix.width:
+        raise SycError("there are no variables.")
+    module = import_module(f"{__name__}.{chosen.module}")
+    module.write(with_headings(matrix, reading.note), path, reading, chosen.suffixes[0])

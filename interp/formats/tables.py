@@ -27,6 +27,8 @@ class Reading(NamedTuple):
     decimal: str | None = None
     header: int | None = None
     footer: int | None = None
+    verbatim: bool = False
+    """Text in a text file is taken, or written, without the mark that keeps a spreadsheet from running it."""
 
     def quiet(self) -> Reading:
         return self._replace(note=lambda text: None)

@@ -12,12 +12,31 @@ from interp.errors import SycError, listing
 if TYPE_CHECKING:
     from interp.model.results import Output, Plot
 
-FORMS = {"text": (".txt",), "json": (".json",), "markdown": (".md", ".markdown"), "html": (".html", ".htm")}
+FORMS = {
+    "text": (".txt", ".text", ".dat", ".log", ".out", ".lst", ".lis", ".prn", ".asc", ""),
+    "json": (".json",),
+    "markdown": (".md", ".markdown"),
+    "html": (".html", ".htm"),
+}
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+_BY_SUFFIX = {suffix: form for form, suffixes in FORMS.items() for suffix in suffixes}
+_NOT_WRITTEN = (*PICTURE_SUFFIXES, ".doc", ".docx", ".odt", ".rtf", ".tex", ".ps", ".xml", ".ipynb", ".syo")
 
 
-def form_of(path: PurePath) -> str:
-    return next((form for form, suffixes in FORMS.items() if path.suffix.lower() in suffixes), "text")
+def is_plain_text(path: PurePath) -> bool:
+    return _BY_SUFFIX.get(path.suffix.lower(), "text") == "text"
+
+
+def form_of(path: PurePath, asked: str = "") -> str:
+    """The form of the report for a file. One that is asked for may not belie the suffix."""
+    suffix = path.suffix.lower() if path.suffix[1:2].isalpha() else ""
+    implied = _BY_SUFFIX.get(suffix)
+    if suffix in _NOT_WRITTEN or not (implied or asked):
+        hint = "It writes .txt, .md, .html and .json. A browser prints the .html as PDF, and Word opens it."
+        raise SycError(f"sycrun does not write reports as {suffix}.", hint=hint)
+    if asked and implied not in (None, "text", asked):
+        raise SycError(f"The form {asked} contradicts the suffix of {path.name}.")
+    return asked or _BY_SUFFIX[suffix]
 
 
 def report(form: str, outputs: Iterable[Output]) -> str:

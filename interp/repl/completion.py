@@ -10,10 +10,10 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from interp import formats
-from interp.formats.locating import SAMPLES
 from interp.help import pages
 from interp.repl.context import Context, context_at
 from interp.runtime.session import Session
+from interp.storage.locating import SAMPLES
 
 Candidate = tuple[str, str]
 """A word, and a few words about it."""

@@ -13,7 +13,7 @@ def _in_force(session: Session) -> list[str]:
     data, waiting = session.state.data, session.state.waiting
     parts = ["No data"]
     if data:
-        name = " + ".join(source.path.stem for source in data.sources) or "Data"
+        name = " + ".join(source.path.stem for source in data.descent.opened) or "Data"
         size = f"{data.table.traits.kind.lower()} matrix" if data.is_matrix else counted(data.table.height, "case")
         parts = [f"{name}: {size}, {counted(data.table.width, 'variable')}"]
         parts += [setting.removesuffix(".") for setting in data.settings()] + [f"BY {' '.join(data.by)}"] * bool(

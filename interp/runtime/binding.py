@@ -59,9 +59,14 @@ class Options:
             name: entry.value for name, entry in self.given.items() if isinstance(entry.value, tree.Name | tree.Group)
         }
 
-    def evaluated(self, number_of: Callable[[Node], float]) -> Options:
+    def evaluated(self, number_of: Callable[[Node], float], is_value: Callable[[str], bool]) -> Options:
         """The options with numbers in place of loop variables and expressions."""
         given = dict(self.given)
+        for option, value, span in given.values():
+            typed = re.split(r"[\s=]", span.text)[-1]
+            if option.number and isinstance(value, str) and is_value(typed):
+                hint = f"Write ({typed}) for the number, or '{value}' for the other."
+                raise SycError(f"{typed} could be {value}, or the number of that name.", span, hint=hint)
         for name, node in self.expressions().items():
             given[name] = given[name]._replace(value=_in_bounds(given[name].option, number_of(node), node.span))
         return Options(self.declared, given)

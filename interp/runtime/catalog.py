@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import TypeVar
 
 from interp.errors import SycError, did_you_mean
+from interp.model.names import Names
 from interp.runtime.declarations import Command, Function, expand_abbreviation, spellings
 from interp.syntax.statements import Statement
 
@@ -64,10 +66,20 @@ class Catalog:
             return self.commands[name]
         if name:
             raise SycError(f"{name}: SYSTAT has this, sycrun does not.", hint="HELP lists what sycrun has.")
-        hint = did_you_mean(word, [*self.spellings, *self._foreign])
+        hint = did_you_mean(word, [*self.spellings, *SKIPPED])
+        if "FREQUENCY" in hint:
+            hint = "To count the values of x, write BY x, then STATISTICS x / N. (FREQUENCY weights the cases.)"
         if "=" in statement.text and statement.text[len(word) :].lstrip().startswith(("=", "(")):
             hint = "To assign, start the line with MAT for a matrix or LET for a variable."
         raise SycError(f"{word} is not a command.", hint=hint or "HELP lists the commands.")
+
+    def refuse_if_cut_short(self, statement: Statement, variables: Names) -> None:
+        """`MODE a b c` is no setting of SYSTAT's, to be skipped. It is MODEL with a letter lost."""
+        word, rest = statement.word.text.upper(), re.findall(r"[\w$]+", statement.text)[1:]
+        ours = [name for name in self.spellings if name.startswith(word)]
+        if ours and rest and (len(rest) > 1 or variables.find(rest[0]) is not None):
+            message = f"{word} is a command of SYSTAT's that takes no variables."
+            raise SycError(message, statement.word, hint=f"Did you mean {ours[0]}?")
 
     def _expand(self, word: str) -> str | None:
         exact = self.spellings.get(word.upper()) or self._foreign.get(word.upper())

@@ -39,7 +39,7 @@ class Checker:
     def run_file(self, path: Path) -> None:
         self._open_files.append(path.resolve())
         try:
-            with self.session.storage.beside(path):
+            with self.session.storage.folders.beside(path):
                 self.run(str(path), read_text(path))
         finally:
             self._open_files.pop()
@@ -64,7 +64,7 @@ class Checker:
             self._checked.add(key)
             self._open_files.append(key[0])
             try:
-                with self.session.storage.beside(path):
+                with self.session.storage.folders.beside(path):
                     self._steps(Reader(Lines(str(path), read_text(path)), self.session.catalog.full_name))
             finally:
                 self._open_files.pop()
@@ -81,8 +81,10 @@ class Checker:
                 case Loop():
                     self._loop(step)
                 case Branch():
-                    self._statement(step.head)
-                    self._guarded(step.body + step.otherwise)
+                    for arm in step.arms:
+                        self._statement(arm.head)
+                        self._guarded(arm.body)
+                    self._guarded(step.otherwise)
                 case SycError():
                     self._report(step)
                     self.outline.lose_track()
@@ -121,9 +123,12 @@ class Checker:
             session.state.module = name
         # Within a module that sycrun lacks, commands that it does not know are most likely that module's own.
         is_its_own = not name or (name in session.catalog.commands and session.catalog.commands[name].module != "")
-        if name in SKIPPED or (session.state.module in LACKING_MODULES and is_its_own):
+        if name not in SKIPPED and session.state.module in LACKING_MODULES and is_its_own:
             return
         try:
+            if name in SKIPPED:
+                session.catalog.refuse_if_cut_short(statement, self.outline.variables or Names())
+                return
             call = bind(session.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
             require_module(session, call)
             for option, node in call.options.expressions().items():

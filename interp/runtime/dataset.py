@@ -10,20 +10,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import SycError
-from interp.formats.locating import Location
-from interp.model.matrix import Column, Floats, Matrix, Places, is_text, missing, spelled
+from interp.model.matrix import Column, Floats, Matrix, Places, is_text, missing, number_in, spelled
 from interp.model.names import Names
 from interp.stats.ranks import dense_codes
+from interp.storage.descent import Descent
+from interp.storage.order import CaseOrder
 from interp.syntax.tree import Node
 
 
 class Selection(NamedTuple):
-    """The chosen cases stay chosen through SORT. They are chosen anew when a variable of the condition changes."""
+    """The chosen cases stay chosen through SORT. They are chosen anew when a variable of the condition changes.
+
+    The condition is then read over the cases as they stood at SELECT, with the same random numbers, so that CASE,
+    LAG and ZRN mean what they meant.
+    """
 
     condition: Node
     chosen: NDArray[np.bool_]
-    variables: frozenset[str]
+    variables: Matrix
+    """Those of the condition, in the order that the cases had at SELECT."""
+    places: NDArray[np.intp]
+    """Where each case stood then."""
     constants: Mapping[str, Matrix]
+    random_state: tuple[int, int]
+
+    def after_taking(self, rows: NDArray[np.intp]) -> Selection:
+        return self._replace(chosen=self.chosen[rows], places=self.places[rows])
 
 
 class Group(NamedTuple):
@@ -49,7 +61,8 @@ class Group(NamedTuple):
 
 class Dataset(NamedTuple):
     table: Matrix
-    sources: tuple[Location, ...] = ()
+    descent: Descent
+    order: CaseOrder
     selection: Selection | None = None
     by: tuple[str, ...] = ()
     frequency: str = ""
@@ -67,6 +80,11 @@ class Dataset(NamedTuple):
     def roles(self) -> dict[str, str]:
         """The command that uses a variable, by the variable's name."""
         return {**dict.fromkeys(self.by, "BY"), self.frequency: "FREQUENCY", self.weight: "WEIGHT"}
+
+    @property
+    def group_keys(self) -> Matrix:
+        keys = self.table.take_columns(np.array([self.names.require(name, "variable") for name in self.by], int))
+        return keys.named(None, keys.column_names)
 
     def column(self, name: str) -> Column:
         return self.table.column(self.names.require(name, "variable"))
@@ -86,9 +104,10 @@ class Dataset(NamedTuple):
             if name not in roles and (place not in texts or self.table.is_spoilt(place))
         ]
 
-    def with_rows(self, rows: Places) -> Dataset:
-        selection = self.selection and self.selection._replace(chosen=self.selection.chosen[rows])
-        return self._replace(table=self.table.take_rows(rows), selection=selection)
+    def with_rows(self, rows: NDArray[np.intp]) -> Dataset:
+        table = self.table.take_rows(rows).having(self.table.traits.after_editing())
+        selection = self.selection and self.selection.after_taking(rows)
+        return self._replace(table=table, selection=selection, order=self.order.after_taking(rows))
 
     @property
     def selected_count(self) -> int:
@@ -103,13 +122,18 @@ class Dataset(NamedTuple):
     def selected_rows(self) -> Places:
         return np.flatnonzero(self.selection.chosen) if self.selection else slice(None)
 
+    def counted_cases(self) -> NDArray[np.bool_]:
+        """Those that are selected, and have some frequency and weight."""
+        counts = self.selection.chosen if self.selection else np.ones(self.table.height, bool)
+        for name in filter(None, (self.frequency, self.weight)):
+            counts = counts & (self.column(name) > 0)
+        return counts
+
     def groups(self) -> list[Group]:
         """The groups in sorted order, without cases that are unselected, count for nothing or have no group."""
-        counts = self.selection.chosen if self.selection else np.ones(self.table.height, bool)
         frequency, weight = self.case_weights(self.frequency, "FREQUENCY"), self.case_weights(self.weight, "WEIGHT")
-        for weights in (frequency, weight):
-            counts = counts if weights is None else counts & (weights > 0)
-        keys = self.table.take_columns(np.array([self.names.require(name, "variable") for name in self.by], int))
+        counts = self.counted_cases()
+        keys = self.group_keys
         for column in keys.columns:
             counts = counts & ~missing(column)
         if not counts.any():
@@ -118,7 +142,7 @@ class Dataset(NamedTuple):
         members: Sequence[Places] = [slice(None) if counts.all() else np.flatnonzero(counts)]
         if self.by:
             rows = np.flatnonzero(counts)
-            members = members_by_code(rows, combined_codes([column[rows] for column in keys.columns]))
+            members = members_by_code(rows, combined_codes(keys.take_rows(rows)))
         return [_group(keys, rows, frequency, weight) for rows in members]
 
     def case_weights(self, name: str, role: str) -> Floats | None:
@@ -135,8 +159,13 @@ class Dataset(NamedTuple):
         return values
 
 
-def combined_codes(columns: Sequence[Column]) -> NDArray[np.intp]:
-    """A number from 0 up for each distinct combination of values, in sorted order."""
+def combined_codes(keys: Matrix) -> NDArray[np.intp]:
+    """A number from 0 up for each distinct row, in sorted order. Numbers among stray words sort as numbers."""
+    columns = []
+    for place, column in enumerate(keys.columns):
+        if keys.is_spoilt(place):
+            columns.append(np.array([number_in(cell) for cell in column]))
+        columns.append(column)
     codes = dense_codes(columns[0])
     for column in columns[1:]:
         more = dense_codes(column)
@@ -149,7 +178,7 @@ def members_by_code(rows: NDArray[np.intp], codes: NDArray[np.intp]) -> list[NDA
 
 
 def _group(keys: Matrix, rows: Places, frequency: Floats | None, weight: Floats | None) -> Group:
-    key = keys.named(None, keys.column_names).take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
+    key = keys.take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
     values = (column[0] if is_text(column) else spelled(column[0]) for column in key.columns)
     label = ", ".join(f"{name} = {value}" for name, value in zip(key.variables, values, strict=True))
     frequency, weight = (None if weights is None else weights[rows] for weights in (frequency, weight))

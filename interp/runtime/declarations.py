@@ -106,6 +106,7 @@ class Command(NamedTuple):
     """Finds mistakes in the command's text that the declaration cannot express."""
     foresee: Foresight | None
     """Tells `--check` what the command needs and makes."""
+    is_analysis: bool
 
     @property
     def usage(self) -> str:
@@ -148,6 +149,7 @@ def command(
     validate: Callable[[Call], object] | None = None,
     foresee: Foresight | None = None,
     help: str = "",
+    is_analysis: bool = False,
 ) -> Callable[[Handler], Command]:
     """Declare a command under its `names`, parted by `|`. The handler's docstring is its help."""
 
@@ -169,6 +171,7 @@ def command(
             subject=subject,
             validate=validate,
             foresee=foresee,
+            is_analysis=is_analysis,
         )
 
     return declare

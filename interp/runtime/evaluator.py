@@ -15,7 +15,7 @@ from interp.model.names import Names
 from interp.runtime import subscripts
 from interp.runtime.catalog import Catalog
 from interp.runtime.declarations import Function
-from interp.runtime.lists import counting, named_places, spelled_names
+from interp.runtime.lists import ambiguous, counting, named_places, spelled_names
 from interp.runtime.operands import Operand, Site
 from interp.runtime.operators import BINARY, UNARY
 from interp.syntax import tree
@@ -40,6 +40,8 @@ class Scope:
         self.bound: dict[str, Matrix] = {}
         """In a casewise scope, `@` and each name so far found outside the table."""
         self.columns_read: set[str] = set()
+        self.checks_names = True
+        """Off for a condition that is read again, whose names were settled the first time."""
 
     def over(self, table: Matrix) -> Scope:
         return Scope(self.session, table)
@@ -111,20 +113,38 @@ class Scope:
         self.columns_read.add(name.casefold())
         return Matrix((column,) if is_text(column) else column[:, None], None, Names([name]))
 
+    def value_named(self, name: str) -> Matrix:
+        """A loop variable or a matrix."""
+        counter, workspace = self.session.counters.get(name.casefold()), self.session.workspace
+        if counter is None:
+            return workspace[name] if self.casewise else workspace.peek(name)
+        if name in workspace:
+            raise ambiguous(name, "the loop variable", "the matrix")
+        return Matrix.scalar(counter)
+
+    def _unrivalled_column(self, place: int, name: str) -> Matrix:
+        """A variable, unless a loop variable or a matrix of its name could stand here too, with other values."""
+        column = self._column(place)
+        if self.checks_names and self.knows(name):
+            rival = self.value_named(name)
+            if rival.shape in ((1, 1), column.shape) and not _same_cells(rival, column):
+                raise ambiguous(name, "the variable", self.kind_of(name))
+        return column
+
+    def kind_of(self, name: str) -> str:
+        return "the loop variable" if name.casefold() in self.session.counters else "the matrix"
+
     def _name(self, name: str, span: Span) -> Matrix:
         key, session = name.casefold(), self.session
-        if self.casewise:
-            if (place := self._columns.find(name)) is not None:
-                return self._column(place)
-            if key not in self.bound and self.knows(name):
-                counter = session.counters.get(key)
-                self.bound[key] = session.workspace[name] if counter is None else Matrix.scalar(counter)
-            if key in self.bound:
-                return self.bound[key]
-        elif key in session.counters:
-            return Matrix.scalar(session.counters[key])
-        elif name in session.workspace:
-            return session.workspace.peek(name)
+        if self.casewise and (place := self._columns.find(name)) is not None:
+            return self._unrivalled_column(place, name)
+        if key in self.bound:
+            return self.bound[key]
+        if self.knows(name):
+            value = self.value_named(name)
+            if self.casewise:
+                self.bound[key] = value
+            return value
         function = session.catalog.functions.get(name.upper())
         if function and function.admits(0):
             return cast(Matrix, function.apply(Site(self, span)))
@@ -195,6 +215,11 @@ class Scope:
                 raise SycError("Each item of a literal is one cell.", part.label, hint="|| and // join matrices.")
             parts.append(part.matrix.named(None, None))
         return beside(parts)
+
+
+def _same_cells(a: Matrix, b: Matrix) -> bool:
+    ours, theirs = a.column(0), b.column(0)
+    return ours.dtype == theirs.dtype and np.array_equal(ours, theirs, equal_nan=not is_text(ours))
 
 
 def _fits(function: Function | None, node: tree.Apply) -> bool:

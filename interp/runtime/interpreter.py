@@ -13,9 +13,10 @@ from interp import limits
 from interp.errors import Source, Span, SycError, blame
 from interp.formats.decoding import read_text
 from interp.model.matrix import spelled
+from interp.model.names import Names
 from interp.model.results import Echo, Plot, Result, Table
 from interp.runtime.binding import Call, bind, text_of
-from interp.runtime.catalog import DRAWING, SKIPPED
+from interp.runtime.catalog import DRAWING, LACKING, SKIPPED
 from interp.runtime.evaluator import Scope
 from interp.runtime.session import Session
 from interp.runtime.tokens import filled_in, refuse_unset
@@ -44,10 +45,11 @@ class Interpreter:
         self._frames: list[Callable[[], str]] = []
         self._calls: dict[Statement, Call] = {}
         self._has_skipped = False
+        self._has_failed = False
 
     def run(self, name: str, text: str) -> None:
         session = self.session
-        session.submit = self._submit
+        session.submit, failed = self._submit, True
         try:
             with np.errstate(all="ignore"):
                 for step, written in self._echoed(Lines(name, text)):
@@ -56,11 +58,15 @@ class Interpreter:
                     word = session.catalog.full_name(step.word.text) if isinstance(step, Statement) else ""
                     if self._steps([step]) and word not in _NOT_WORK:
                         session.journal.append(written)
+            failed = self._has_failed
+        except Quit:
+            failed = self._has_failed
+            raise
         finally:
-            session.write_transcript()
+            session.write_transcript(failed)
 
     def run_file(self, path: Path) -> None:
-        with self.session.storage.beside(path):
+        with self.session.storage.folders.beside(path):
             self.run(str(path), read_text(path))
 
     def _echoed(self, lines: Lines) -> Iterator[tuple[Step, str]]:
@@ -73,7 +79,7 @@ class Interpreter:
 
     def _submit(self, path: Path, span: Span) -> None:
         steps = (step for step, _ in self._echoed(Lines(str(path), read_text(path))))
-        with self.session.storage.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
+        with self.session.storage.folders.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
             self._steps(steps)
 
     @contextmanager
@@ -110,7 +116,7 @@ class Interpreter:
                 if (key := (error.message, *error.labels)) not in self.session.said:
                     self.session.said.add(key)
                     self.on_error(error)
-                succeeded = False
+                succeeded, self._has_failed = False, True
         return succeeded
 
     def _call(self, statement: Statement) -> Call | None:
@@ -122,13 +128,16 @@ class Interpreter:
         if name in SKIPPED:
             self._skip(name, statement)
             return None
-        filled = filled_in(statement, self._token, self._unset_token, defines=name == "TOKEN")
+        with blame(statement.span):
+            filled = filled_in(statement, self._token, self._unset_token, defines=name == "TOKEN")
         if filled is not statement:
             return self._call(filled) if not name and "&" not in filled.text else bind(session.catalog, filled)
         call = self._calls[statement] = bind(session.catalog, statement)
         return call
 
     def _skip(self, name: str, statement: Statement) -> None:
+        data = self.session.state.data
+        self.session.catalog.refuse_if_cut_short(statement, data.names if data else Names())
         if not self._has_skipped:
             text = f"{name} is skipped, as are SYSTAT's other graphics, window and label commands. No number changes."
             self.session.warn(text, statement.word)
@@ -138,6 +147,8 @@ class Interpreter:
 
     def _token(self, name: str) -> str | None:
         counters = self.session.counters
+        if name in counters and name in self.session.tokens:
+            raise SycError(f"&{name} could be the token or the loop variable.", hint="Give one of them another name.")
         return spelled(counters[name]) if name in counters else self.session.tokens.get(name)
 
     def _unset_token(self, span: Span) -> str:
@@ -151,6 +162,8 @@ class Interpreter:
         self, statement: Statement, typed: Source | None = None, cases: NDArray[np.bool_] | None = None
     ) -> None:
         session, state = self.session, self.session.state
+        if statement not in self._calls or self._calls[statement].command.is_analysis:
+            self._forget_plots_before(statement)
         call = self._call(statement)
         if call is None:
             return
@@ -158,7 +171,7 @@ class Interpreter:
         try:
             require_module(session, call)
             if call.options.given:
-                call = call._replace(options=call.options.evaluated(Scope(session).number))
+                call = call._replace(options=call.options.evaluated(Scope(session).number, Scope(session).knows))
             if typed is not None or cases is not None:
                 call = call._replace(typed=typed, cases=cases)
             if results := list(command.run(session, call) or ()):
@@ -168,6 +181,14 @@ class Interpreter:
             if command.name != "SUBMIT":
                 vars(state).update(before)
             raise _for_the_user(failure, call.span) from None
+
+    def _forget_plots_before(self, statement: Statement) -> None:
+        """After an analysis, even one that failed or that sycrun lacks, GSAVE must not write an earlier one's plot."""
+        catalog = self.session.catalog
+        name = catalog.full_name(statement.word.text)
+        is_analysis = name in catalog.commands and catalog.commands[name].is_analysis
+        if is_analysis or name in LACKING or (not name and self.on_error):
+            self.session.state.plots = ()
 
     def _show(self, results: list[Result]) -> None:
         session, state = self.session, self.session.state
@@ -230,34 +251,50 @@ class Interpreter:
                 self._branch_by_case(branch, np.ones(state.data.table.height, bool))
             except BaseException as failure:
                 vars(state).update(before)
-                raise _for_the_user(failure, branch.head.span) from None
+                raise _for_the_user(failure, branch.arms[0].head.span) from None
             return
-        verdict = self._decide(self._head(branch.head).arguments[0])
-        with self._inside(branch.head.span, str):
-            self._steps(branch.body if verdict == 1 else branch.otherwise if verdict == 0 else ())
+        steps = self._chosen_steps(branch)
+        with self._inside(branch.arms[0].head.span, str):
+            self._steps(steps)
+
+    def _chosen_steps(self, branch: Branch) -> tuple[Step, ...]:
+        for arm in branch.arms:
+            verdict = self._decide(self._head(arm.head).arguments[0])
+            if verdict != 0:
+                return arm.body if verdict == 1 else ()
+        return branch.otherwise
 
     def _is_casewise(self, step: Step) -> bool:
         if isinstance(step, Branch):
-            return all(map(self._is_casewise, step.body + step.otherwise))
+            return all(map(self._is_casewise, step.steps))
         return isinstance(step, Statement) and self.session.catalog.full_name(step.word.text) in _CASEWISE_COMMANDS
 
     def _branch_by_case(self, branch: Branch, cases: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Run each arm on the cases that it applies to. Gives the cases that no DELETE has removed."""
-        session = self.session
-        condition = self._head(branch.head).arguments[0]
-        with blame(condition.span):
-            scope = Scope(session, session.data.table, cases)
-            verdict = scope.truth(condition)
-        left = np.ones(len(cases), bool)
-        for arm, steps in ((cases & (verdict == 1), branch.body), (cases & (verdict == 0), branch.otherwise)):
-            for step in steps if arm.any() or scope.columns_read else ():
-                if isinstance(step, Branch):
-                    left[left] = self._branch_by_case(step, arm[left])
-                elif isinstance(step, Statement):
-                    self._execute(step, cases=arm[left])
-                    if session.data.table.height < left.sum():
-                        left &= ~arm
+        left, undecided = np.ones(len(cases), bool), cases
+        for arm in branch.arms:
+            condition, verdict = self._head(arm.head).arguments[0], np.full(len(cases), np.nan)
+            with blame(condition.span):
+                scope = Scope(self.session, self.session.data.table, undecided[left])
+                verdict[left] = scope.truth(condition)
+            chosen, undecided = undecided & (verdict == 1), undecided & (verdict == 0)
+            # A condition on variables runs even for no case, so that the same variables are made from any data.
+            if chosen.any() or scope.columns_read:
+                self._steps_by_case(arm.body, chosen, left)
+            if not (undecided.any() or scope.columns_read):
+                return left
+        self._steps_by_case(branch.otherwise, undecided, left)
         return left
+
+    def _steps_by_case(self, steps: tuple[Step, ...], cases: NDArray[np.bool_], left: NDArray[np.bool_]) -> None:
+        """Cases that are deleted are struck from `left`."""
+        for step in steps:
+            if isinstance(step, Branch):
+                left[left] = self._branch_by_case(step, cases[left])
+            elif isinstance(step, Statement):
+                self._execute(step, cases=cases[left])
+                if self.session.data.table.height < left.sum():
+                    left &= ~cases
 
 
 def require_module(session: Session, call: Call) -> None:

@@ -14,6 +14,10 @@ from interp.syntax.tree import Node
 NumberOf = Callable[[Node], float]
 
 
+def ambiguous(name: str, one: str, other: str) -> SycError:
+    return SycError(f"{name} could be {one} or {other} of that name.", hint="Give one of them another name.")
+
+
 def literal_number(node: Node) -> float:
     if not isinstance(node, tree.Number):
         raise SycError("A number is needed here.", node.span)

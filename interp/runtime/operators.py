@@ -96,6 +96,9 @@ def _compare(test: np.ufunc, site: Site, left: Operand, right: Operand) -> Matri
             text.numbers()
         labels = (Label(operand.span, "is text" if operand.is_text else "is numeric") for operand in operands)
         raise SycError("Text cannot be compared with a number.", *labels)
+    for operand in operands:
+        if test not in (np.equal, np.not_equal) and operand.is_text and operand.matrix.is_spoilt(0):
+            operand.numbers()  # As text, 10 would be less than 9.
     cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
 
     def compare(a: Column, b: Column) -> Floats:

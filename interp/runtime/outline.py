@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from interp.errors import SycError, blame, did_you_mean
-from interp.formats.locating import Location
 from interp.model.names import Names
 from interp.runtime.evaluator import function_called
 from interp.runtime.lists import literal_number, spelled_names, variable_places
 from interp.runtime.session import Session
+from interp.storage.locating import Location
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
@@ -50,7 +50,7 @@ class Outline:
         if PureWindowsPath(name).stem.casefold() in self.files:
             return None
         try:
-            return self.session.storage.locate(name)
+            return self.session.storage.folders.locate(name)
         except SycError as error:
             self.session.warn(f"{error.message} {error.hint}", node.span)
             return None

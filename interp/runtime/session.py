@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 import numpy as np
 
 from interp.errors import Span, SycError
-from interp.formats.locating import Location
 from interp.model.matrix import Kind
 from interp.model.results import Note, Output, Plot, Style
 from interp.runtime.binding import Call
 from interp.runtime.catalog import Catalog
 from interp.runtime.dataset import Dataset
-from interp.runtime.storage import Storage
 from interp.runtime.workspace import Workspace
+from interp.storage.descent import Descent
+from interp.storage.locating import Location
+from interp.storage.store import Storage
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -31,7 +32,7 @@ DEFAULT_SEED = 1976
 class Transcript(NamedTuple):
     """What OUTPUT is collecting for a file."""
 
-    path: Path
+    place: Location
     outputs: list[Output]
 
 
@@ -58,9 +59,8 @@ class State:
     """A lesson that TUTORIAL has asked the prompt to start."""
 
     @property
-    def sources(self) -> tuple[Location, ...]:
-        """The files behind the data in use."""
-        return self.data.sources if self.data else ()
+    def descent(self) -> Descent | None:
+        return self.data.descent if self.data else None
 
 
 class Session:
@@ -103,6 +103,17 @@ class Session:
         """The next of the seed's independent streams."""
         self.state.streams_drawn += 1
         return np.random.default_rng([self.state.seed, self.state.streams_drawn])
+
+    @contextmanager
+    def drawing_again(self, seed: int, streams_drawn: int) -> Iterator[None]:
+        """Repeat the random numbers that followed an earlier state."""
+        state = self.state
+        now = state.seed, state.streams_drawn
+        state.seed, state.streams_drawn = seed, streams_drawn
+        try:
+            yield
+        finally:
+            state.seed, state.streams_drawn = now
 
     def random_seed(self) -> int:
         """A seed for work that is shared out, each part with a stream of its own."""
@@ -153,9 +164,9 @@ class Session:
             self.warn(f"{waiting.arguments[0].span.text} was never written. {hint}", waiting.span)
             self.state.waiting = None
 
-    def write_transcript(self) -> None:
-        """A failure ends the OUTPUT, or every later command would fail too."""
+    def write_transcript(self, failed: bool = False) -> None:
+        """A failure to write ends the OUTPUT, or every later command would fail too."""
         transcript, self.state.transcript = self.state.transcript, None
         if transcript:
-            self.storage.write_report(transcript.path, transcript.outputs)
+            self.storage.write_report(transcript.place, transcript.outputs, failed=failed)
             self.state.transcript = transcript

@@ -11,7 +11,7 @@ from interp.errors import Label, SycError, blame, counted, did_you_mean
 from interp.limits import require_memory
 from interp.model.matrix import Matrix, Places, is_text, spelled
 from interp.model.names import Names
-from interp.runtime.lists import named_places
+from interp.runtime.lists import ambiguous, named_places
 from interp.runtime.operands import Operand, conform
 from interp.syntax import tree
 from interp.syntax.tree import Node
@@ -72,7 +72,7 @@ def _locate(scope: Scope, matrix: Matrix, node: tree.Subscript) -> tuple[Places,
 
 
 class _Axis:
-    """Turns list items into places. A name is a row or column name first, then a loop variable, then a matrix."""
+    """Turns list items into places. A name is a row's or a column's, a loop variable or a matrix."""
 
     def __init__(self, scope: Scope, names: Names | None, length: int, noun: str) -> None:
         self.scope, self.names, self.length, self.noun = scope, names or Names(), length, noun
@@ -89,7 +89,12 @@ class _Axis:
                 raise SycError(f"A range must run forwards from one {self.noun} to another.", node.span)
             return np.arange(first[0], last[0] + 1)
         if self._is_own_name(node):
-            return np.array(list(named_places(node, self.names, self.scope.number, self.noun)))
+            places = np.array(list(named_places(node, self.names, self.scope.number, self.noun)))
+            if isinstance(node, tree.Name) and self._picks_others(node, places):
+                error = ambiguous(node.text, f"the {self.noun}", self.scope.kind_of(node.text))
+                error.hint = f"Write '{node.text}' for the {self.noun}, or ({node.text}) for the number."
+                raise error.locate(node.span)
+            return places
         if isinstance(node, tree.Name) and not self.scope.knows(node.text):
             hint = did_you_mean(node.text, self.names) if self.names else f"The {self.noun}s have no names."
             raise SycError(f"There is no {self.noun} named {node.text}.", node.span, hint=hint)
@@ -102,6 +107,16 @@ class _Axis:
                 )
                 raise SycError(message, Label(node.span), hint="They count from 1." if number < 1 else "")
         return numbers.astype(np.intp) - 1
+
+    def _picks_others(self, node: tree.Name, places: NDArray[np.intp]) -> bool:
+        """Whether a loop variable or a matrix of the same name would do as a subscript, and pick other places."""
+        if not self.scope.knows(node.text):
+            return False
+        rival = self.scope.value_named(node.text)
+        if rival.text_places:
+            return False
+        numbers = rival.values.ravel()
+        return bool(np.isin(numbers, np.arange(1, self.length + 1)).all()) and not np.array_equal(numbers, places + 1)
 
     def _is_own_name(self, node: Node) -> bool:
         if isinstance(node, tree.Apply):

@@ -18,12 +18,21 @@ class Loop(NamedTuple):
     """Why it is not closed as it should be."""
 
 
-class Branch(NamedTuple):
+class Arm(NamedTuple):
     head: Statement
     """`IF condition`, without the THEN."""
     body: tuple[Step, ...]
+
+
+class Branch(NamedTuple):
+    arms: tuple[Arm, ...]
+    """The IF, and then each ELSEIF."""
     otherwise: tuple[Step, ...]
     fault: SycError | None = None
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return (*(step for arm in self.arms for step in arm.body), *self.otherwise)
 
 
 class TypedData(NamedTuple):
@@ -90,48 +99,68 @@ class Reader:
         return tuple(steps), None
 
     def _branch(self, statement: Statement, depth: int) -> Step:
-        bare = without_strings(statement.code)
-        then = _THEN.search(bare, statement.word.end + 1, statement.end)
-        if then is None:
-            return SycError("This IF has no THEN.", statement.span, hint="Write IF condition THEN command.")
-        head, rest = statement.part(statement.start, then.start(1)), statement.part(then.end(), statement.end)
-        if not rest.text:
-            return self._block_branch(head, depth)
-        if split := _ELSE.search(bare, rest.start, rest.end):
-            body = self._step(rest.part(rest.start, split.start(1)), depth)
-            return Branch(head, (body,), (self._step(rest.part(split.end(), rest.end), depth),))
-        return Branch(head, (self._step(rest, depth),), self._else_line(depth))
+        arms: list[Arm] = []
+        while then := _THEN.search(without_strings(statement.code), statement.word.end + 1, statement.end):
+            head, rest = statement.part(statement.start, then.start(1)), statement.part(then.end(), statement.end)
+            if rest.text:
+                step, other = self._one_line_arm(rest, depth)
+                arms.append(Arm(head, (step,)))
+                if other is None or self._name(other) != "IF":
+                    return Branch(tuple(arms), (self._step(other, depth),) if other else ())
+            else:
+                body, closer = self._body(depth, "ENDIF", "ELSE", "ELSEIF")
+                arms.append(Arm(head, body))
+                other = self._next_condition(closer)
+                if other is None:
+                    otherwise, closer = self._last_arm(closer, depth)
+                    return Branch(tuple(arms), otherwise, _misclosed(arms[0].head, "IF", closer))
+            statement = other
+        return SycError("This IF has no THEN.", statement.span, hint="Write IF condition THEN command.")
 
-    def _else_line(self, depth: int) -> tuple[Step, ...]:
+    def _one_line_arm(self, rest: Statement, depth: int) -> tuple[Step, Statement | None]:
+        """What follows THEN, and the command after any ELSE."""
+        if split := _ELSE.search(without_strings(rest.code), rest.start, rest.end):
+            return self._step(rest.part(rest.start, split.start(1)), depth), rest.part(split.end(), rest.end)
+        return self._step(rest, depth), self._else_line()
+
+    def _else_line(self) -> Statement | None:
         """The `ELSE command` that old files put on the line after a one-line IF."""
         position = self.lines.next, self.lines.unfinished
         following = self.lines.statement()
         if following and self._name(following) == "ELSE":
             rest = following.part(following.word.end, following.end)
             if rest.text and not rest.text.upper().endswith("THEN"):
-                return (self._step(rest, depth),)
+                return rest
         self.lines.next, self.lines.unfinished = position
-        return ()
+        return None
 
-    def _block_branch(self, head: Statement, depth: int) -> Step:
-        body, closer = self._body(depth, "ENDIF", "ELSE", "ELSEIF")
-        otherwise: tuple[Step, ...] = ()
-        if closer and self._name(closer) != "ENDIF":
-            rest = closer.part(closer.start + len("ELSE"), closer.end)
-            if self._name(rest) == "IF" and rest.text.upper().endswith("THEN"):
-                return Branch(head, body, (self._step(rest, depth),))
-            if self._name(closer) == "ELSE" and (first := closer.part(closer.word.end, closer.end)).text:
-                otherwise = (self._step(first, depth),)
-            more, closer = self._body(depth, "ENDIF")
-            otherwise += more
-        return Branch(head, body, otherwise, _misclosed(head, "IF", closer))
+    def _next_condition(self, closer: Statement | None) -> Statement | None:
+        """The `IF condition THEN` within an ELSEIF or an ELSE IF."""
+        if closer is None or self._name(closer) == "ENDIF":
+            return None
+        rest = closer.part(closer.start + len("ELSE"), closer.end)
+        return rest if self._name(rest) == "IF" and rest.text.upper().endswith("THEN") else None
+
+    def _last_arm(self, closer: Statement | None, depth: int) -> tuple[tuple[Step, ...], Statement | None]:
+        """The steps after ELSE, if that is the closer, and the ENDIF."""
+        if closer is None or self._name(closer) == "ENDIF":
+            return (), closer
+        if self._name(closer) == "ELSEIF":
+            first: Step | None = SycError(
+                "An ELSEIF ends with THEN, and its commands go on the next lines.", closer.span
+            )
+        else:
+            rest = closer.part(closer.word.end, closer.end)
+            first = self._step(rest, depth) if rest.text else None
+        more, closer = self._body(depth, "ENDIF")
+        return more if first is None else (first, *more), closer
 
 
 def structural_fault(step: Step) -> SycError | None:
     """The first mistake in how a step's blocks open and close. No part of such a step should run."""
     if not isinstance(step, Loop | Branch):
         return step if isinstance(step, SycError) else None
-    inner = step.body + (step.otherwise if isinstance(step, Branch) else ())
+    inner = step.steps if isinstance(step, Branch) else step.body
     return next(filter(None, map(structural_fault, inner)), step.fault)
 
 

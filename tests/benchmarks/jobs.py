@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.formats.locating import SAMPLE_FOLDER
+from interp.storage.locating import SAMPLE_FOLDER
 from tests.benchmarks.data import in_categories, simulated, with_gaps, write_csv
 
 

@@ -16,6 +16,7 @@ from interp.runtime.declarations import Bounds, Option, command, whole
 from interp.runtime.outline import Outline
 from interp.runtime.session import Session
 from interp.stats.criteria import ROTATIONS
+from interp.storage.store import Saving
 
 SAVE_FORMS = saves.FORMS
 _MOST_GROUPS_PLOTTED = 12
@@ -158,6 +159,7 @@ def _foresee(outline: Outline, call: Call) -> None:
     "ESTIMATE",
     options=_OPTIONS,
     module="FACTOR",
+    is_analysis=True,
     validate=_validate,
     foresee=_foresee,
     example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
@@ -173,10 +175,12 @@ def estimate(session: Session, call: Call) -> Iterator[Result]:
         if len(analyses) <= _MOST_GROUPS_PLOTTED:
             yield from plots(call.options, analysis)
     if saving:
-        use_up_save(session, saves.saved(session, saving, analyses))
+        order = session.data.order if saves.is_by_case(saving) else None
+        use_up_save(
+            session, saves.saved(session, saving, analyses), Saving("results", (session.data.descent,), order=order)
+        )
     if name := call.options["NAME"]:
-        for source in session.data.sources:
-            session.storage.note_source(source)
+        session.storage.behind_matrices.add(session.data.descent)
         if session.data.by:
             session.workspace.keep_family(name, [(each.source.group.label, each.kept()) for each in analyses])
         else:

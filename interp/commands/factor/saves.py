@@ -42,9 +42,13 @@ FORMS = (
 )
 
 
+def is_by_case(options: Options) -> bool:
+    return options.chosen("form", "SCORES") in ("SCORES", "PC", "RESID")
+
+
 def validate(options: Options) -> None:
     form = options.chosen("form", "SCORES")
-    options.allow_only_if("DATA", form in ("SCORES", "PC", "RESID"), "SCORES, PC or RESID")
+    options.allow_only_if("DATA", is_by_case(options), "SCORES, PC or RESID")
     if (
         "SCORES" in options
         and form != "SCORES"

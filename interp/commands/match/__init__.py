@@ -15,6 +15,7 @@ from interp.runtime.binding import Call, text_of
 from interp.runtime.declarations import Bounds, Option, command, whole
 from interp.runtime.outline import Outline
 from interp.runtime.session import Session
+from interp.storage.store import Saving
 
 SAVE_FORMS = saves.FORMS
 
@@ -79,6 +80,7 @@ def _foresee(outline: Outline, call: Call) -> None:
     arity=(1, float("inf")),
     options=_OPTIONS,
     subject="solutions",
+    is_analysis=True,
     foresee=_foresee,
     example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
@@ -90,15 +92,17 @@ def match(session: Session, call: Call) -> Iterator[Result]:
     """
     saving = waiting_save(session, call, SAVE_FORMS)
     solutions = load(session, call)
+    files = session.storage.descent_from(*(solution.location for solution in solutions if solution.location))
     matching = compare(session, call.options, solutions)
     if session.prints("SHORT"):
         yield from report(call.options, matching)
     yield from plots(matching)
     if saving:
-        files = [solution.location for solution in solutions if solution.location]
-        files += session.storage.sources_of_matrices()
-        use_up_save(session, saves.saved(saving.chosen("form", "PAIRS"), matching), files)
+        near = (files, *filter(None, [session.state.descent]))
+        table = saves.saved(saving.chosen("form", "PAIRS"), matching)
+        use_up_save(session, table, Saving("results", near, tuple(session.storage.behind_matrices)))
     if name := call.options["NAME"]:
+        session.storage.behind_matrices.add(files)
         kept = [(each.second.name, saves.aligned(each)) for each in matching.comparisons]
         if len(kept) == 1:
             session.workspace.keep(name, kept[0][1])

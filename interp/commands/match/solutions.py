@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from interp.commands.factor.analysis import Analysis
 from interp.errors import Span, SycError, blame, counted, did_you_mean, listing
-from interp.formats.locating import Location
 from interp.formats.tables import Reading
 from interp.model.matrix import Floats, Loadings, Matrix
 from interp.model.names import Names, legalised, numbered
 from interp.runtime.binding import Call, Options, text_of
 from interp.runtime.session import Session
+from interp.storage.locating import Location
 
 _FACTOR_NAME = re.compile(r"(factor|component|comp)[ _.(]?\d+\)?", re.IGNORECASE)
 # What R's packages call factors. Variables may have such names too, so the shape must agree.
@@ -96,7 +96,7 @@ def _find(session: Session, call: Call) -> Iterator[_Found]:
             continue
         with blame(node.span):
             try:
-                location = session.storage.locate(name)
+                location = session.storage.folders.locate(name)
             except SycError as error:
                 error.message = error.message.replace("no file", "no matrix or file")
                 error.hint = did_you_mean(name, workspace.names()) or error.hint

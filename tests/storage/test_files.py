@@ -7,16 +7,7 @@ from pathlib import Path
 import pytest
 
 from interp.formats import systat
-from tests.support import close, opened, refusal, said
-
-
-def make(name, text="x,y\n1,2\n2,1\n4,4\n"):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-
-
-def names_in(folder):
-    return sorted(path.name for path in folder.iterdir())
+from tests.support import close, make, names_in, opened, refusal, said
 
 
 @pytest.mark.parametrize(
@@ -85,7 +76,6 @@ def test_the_newest_file_of_a_name_is_found_and_case_makes_no_second_one(session
         ("USE survey\nSELECT x>1\nEXTRACT survey.csv", "would replace"),
         ("MATRIX\nUSE survey\nMAT r=CORR(survey)\nSAVE survey.csv / MATRIX=r", "would replace"),
         ("MATRIX\nUSE survey\nMAT survey=CORR(survey)\nSAVE survey.csv / MATRIX=survey", "would replace"),
-        ("USE survey.csv\nDSAVE survey.csv\nMAT a=1\nSAVE survey.csv / MATRIX=a", "would replace"),
         ("USE usdata\nFACTOR\nSAVE usdata\nESTIMATE", "would hide the sample usdata"),
         ("USE survey\nFACTOR\nESTIMATE / NAME=m\nUSE youth\nSAVE survey.csv / MATRIX=m", "would replace"),
         ("USE survey / MATRIX=m\nUSE usdata / MATRIX=m\nSAVE survey.csv / MATRIX=m", "would replace"),
@@ -104,7 +94,7 @@ def test_results_never_replace_or_hide_their_data(commands, message, session, fo
 
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt(), MemoryError()])
 def test_a_failed_save_leaves_the_old_file_and_the_session(failure, session, folder, monkeypatch):
-    session.run("USE usdata\nDSAVE f\nFACTOR\nSAVE f")
+    session.run("USE holzinger\nDSAVE f\nUSE usdata\nFACTOR\nSAVE f")
     before = Path("f.syd").read_bytes()
 
     def fail(columns):

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import ntpath
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from interp.errors import SycError, did_you_mean, listing
+from interp.storage.ledger import digest
 
 SAMPLE_FOLDER = Path(__file__).with_name("samples")
 
@@ -34,20 +37,58 @@ class Location(NamedTuple):
     def sample(self) -> Sample | None:
         return SAMPLES[self.path.stem] if self.path.parent == SAMPLE_FOLDER else None
 
+    @property
+    def asked_name(self) -> str:
+        return PureWindowsPath(self.asked).name.casefold()
+
+    @property
+    def _asked_folders(self) -> list[str]:
+        return _parts(ntpath.normpath(self.asked).casefold())[:-1]
+
+    @property
+    def is_shortened(self) -> bool:
+        """Whether it was asked for by a Windows path, and the file is not in all of that path's folders."""
+        if not is_windows_path(self.asked):
+            return False
+        return not _ends_with(_parts(str(self.path).casefold())[:-1], self._asked_folders)
+
+    @property
+    def folder_digest(self) -> str:
+        return digest("/".join(self._asked_folders)) if self.is_shortened else ""
+
+    def may_share_folder_with(self, other: Location) -> bool:
+        ours, theirs = self._asked_folders, other._asked_folders
+        return _ends_with(ours, theirs) or _ends_with(theirs, ours)
+
+
+def _parts(name: str) -> list[str]:
+    """The drive's letter or the server, the folders, and the file's name."""
+    return [part for part in re.split(r"[\\/:]", name) if part not in ("", ".", "..")]
+
+
+def _ends_with(whole: list[str], end: list[str]) -> bool:
+    return not end or whole[-len(end) :] == end
+
 
 def is_windows_path(name: str) -> bool:
     return "\\" in name or name[1:2] == ":"
 
 
-def ways_to_read(name: str) -> Iterator[Path]:
-    """A path as given and, if it comes from Windows, each of its trailing parts."""
+def mirrored(name: str) -> Path:
+    r"""An absolute Windows path under the working folder: `C:\study\data` is `C/study/data`."""
+    return Path(*_parts(ntpath.normpath(name)))
+
+
+def _ways(name: str, shorten_relative: bool) -> Iterator[Path]:
+    """A path as given and, if it comes from Windows, as this machine would spell it and by its trailing parts."""
     if not name.strip() or "\0" in name or not PureWindowsPath(name).name:
         raise SycError(f"{name!r} is not the name of a file.")
     yield Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser fails on a name such as ~draft
     if is_windows_path(name):
         windows = PureWindowsPath(name)
-        parts = windows.parts[bool(windows.anchor) :]
-        yield from (Path(*parts[start:]) for start in range(len(parts)))
+        parts = mirrored(name).parts if windows.anchor else windows.parts
+        starts = range(len(parts)) if windows.anchor or shorten_relative else [0]
+        yield from (Path(*parts[start:]) for start in starts)
 
 
 def in_any_case(path: Path) -> Path | None:
@@ -60,7 +101,7 @@ def in_any_case(path: Path) -> Path | None:
 
 def find(name: str, folders: Sequence[Path], preferred: Sequence[str], others: Sequence[str] = ()) -> Path | None:
     """The first file of that name. Without a suffix, it takes the `preferred` ones in turn, then the only other."""
-    for way in ways_to_read(name):
+    for way in _ways(name, shorten_relative=True):
         for folder in folders:
             parent = in_any_case((folder / way).parent)
             if parent and (found := _in_folder(parent, way.name, preferred, others)):
@@ -83,13 +124,13 @@ def not_found(name: str, folders: Sequence[Path], suffixes: Sequence[str]) -> Sy
 
 def place_to_write(name: str) -> Path:
     """The path for a new file, which is that of any file it replaces."""
-    for way in ways_to_read(name):
+    for way in _ways(name, shorten_relative=False):
         if is_windows_path(way.name):
             continue
         folder = in_any_case(way.parent)
         if folder and folder.is_dir():
             return in_any_case(folder / way.name) or folder / way.name
-    raise SycError(f"There is no folder named {Path(name).parent}.", hint="Make the folder first.")
+    raise SycError(f"There is no folder named {ntpath.dirname(name)}.", hint="Make the folder first.")
 
 
 def _in_folder(folder: Path, name: str, preferred: Sequence[str], others: Sequence[str]) -> Path | None:

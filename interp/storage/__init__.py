@@ -1,0 +1,1 @@
+"""Finding files, knowing where data came from, and writing without loss."""
