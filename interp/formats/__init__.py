@@ -38,17 +38,26 @@ BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}
 BY_NAME = {entry.names.split("|")[0]: entry for entry in FORMATS}
 
 
-def is_systat(path: Path) -> bool:
+def _is_systat(path: Path) -> bool:
     """SYSTAT's files, PC or Macintosh, are known by how they start."""
     with path.open("rb") as file:
         start = file.read(12)
     return start[:2] == b"\x4b\x06" or (start[:3] == bytes(3) and start[3:4] != b"\0" and start[4:] == bytes(8))
 
 
+def may_hold_more(path: Path) -> bool:
+    """Whether a file that was read with no note may still hold something that reading dropped."""
+    if not _is_systat(path):
+        return True
+    from interp.formats.systat import has_other_comments
+
+    return has_other_comments(path)
+
+
 def read(path: Path, reading: Reading) -> Matrix:
     if path.stat().st_size == 0:
         raise SycError(f"{path.name} is empty.")
-    if is_systat(path):
+    if _is_systat(path):
         chosen = SYSTAT
     elif path.suffix.lower() == ".syz":
         hint = "In SYSTAT, save the file as .syd or as text."

@@ -87,6 +87,13 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
     return whole or table
 
 
+def has_other_comments(path: Path) -> bool:
+    """Whether another program has put comments or display settings in the file, which reading passes over."""
+    with path.open("rb") as file:
+        comments = _header(file).comments
+    return any(line.strip(b" $") and not line.startswith((b"SYCRUN ", b"|")) for line in comments)
+
+
 def _header(file: BinaryIO) -> _Header:
     start = file.read(12)
     if start[:2] == bytes([START, 6]):
@@ -128,10 +135,9 @@ def _mac_header(file: BinaryIO) -> _Header:
             raise damaged("its header is incomplete")
         return found
 
-    while take(extras.LINE) != _TERMINATOR:
-        pass
+    comments = list(iter(lambda: take(extras.LINE), _TERMINATOR))
     count, kind, precision = struct.unpack(">3i", take(12))
-    return _Header([], [take(_FIELD) for _ in range(count)], kind, precision, is_mac=True)
+    return _Header(comments, [take(_FIELD) for _ in range(count)], kind, precision, is_mac=True)
 
 
 def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, int, bool]:

@@ -61,7 +61,7 @@ class Storage:
         finally:
             for text in notes:
                 reading.note(text)
-        known.has_more = bool(notes) or not formats.is_systat(location.path)
+        known.has_more = bool(notes) or formats.may_hold_more(location.path)
         sample = location.sample
         return matrix.having(matrix.traits._replace(cases=sample.cases)) if sample else matrix
 
