@@ -153,8 +153,8 @@ def _require_one_order(session: Session, left: Matrix, right: Matrix, locations:
     ours, theirs = map(session.storage.order_in, locations)
     if ours.conflicts_with(theirs) and not _agree_on_an_identifier(left, right):
         raise SycError(
-            f"{listing(each.path.name for each in locations)} have the same cases in different places, since some were"
-            " sorted or left out. Side by side, values would go to the wrong cases.",
+            f"{listing(each.path.name for each in locations)} come from the same cases, but some were sorted or left"
+            " out for one of them. Side by side, values could go to the wrong cases.",
             hint="SAVE / DATA keeps the variables with their scores. Or name a key, as in MERGE a b / id.",
         )
 

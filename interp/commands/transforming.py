@@ -271,7 +271,11 @@ def sort(session: Session, call: Call) -> None:
         raise SycError(f"There are {len(descending)} directions for {counted(len(chosen), 'variable')}.")
     keys = []
     for place, down in zip(chosen, (descending or [False]) * len(chosen), strict=False):
-        column = data.numbers(place) if data.table.is_spoilt(place) else data.table.column(place)
+        column = data.table.column(place)
+        if data.table.is_spoilt(place):
+            error = data.table.text_error(place)
+            error.hint += f" To sort them as text, LET text$={data.names[place]} makes a copy."
+            raise error
         key = dense_codes(column) if is_text(column) else np.nan_to_num(column, nan=-np.inf)
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")

@@ -23,6 +23,8 @@ class Descent:
     opened: tuple[Location, ...] = ()
     earlier: frozenset[Descent] = frozenset()
     """The data from which this run made those files, and so on back."""
+    are_results: bool = False
+    """Whether an analysis lies along that way, so that these data are no longer the cases that it began with."""
 
 
 def lineage(descents: Iterable[Descent]) -> frozenset[Descent]:
@@ -46,6 +48,8 @@ class KnownFile:
     copy_of: Descent | None = None
     stands_for: Location | None = None
     """The path of another machine that was shortened to reach it."""
+    passed_over_for: Location | None = None
+    """Where a save went instead, since this file was already here."""
 
     def relation_to(self, near: Iterable[Descent], whole_lineage: frozenset[Descent]) -> Relation | None:
         if not self.opened_by.isdisjoint(near):

@@ -44,7 +44,7 @@ class Folders:
             self._work = None
 
     def is_work(self, path: Path) -> bool:
-        return self._work is not None and path.parent == Path(self._work.name)
+        return self._work is not None and path.parent.resolve() == Path(self._work.name).resolve()
 
     @property
     def _searched(self) -> list[Path]:
@@ -84,11 +84,20 @@ class Folders:
 
     def _accept(self, location: Location) -> None:
         """A shortened path may reach a file, unless the file already stands for another."""
+        known, entry = self._known.add(location), self._ledger.entry(location.path)
+        if known.passed_over_for and not known.was_read and location.asked_name == location.path.stem.casefold():
+            newer = known.passed_over_for
+            raise SycError(
+                f"{location.asked} could be the older {location.path}, or {newer.path}, which this run wrote.",
+                hint=f"Write '{newer.asked}' for the new file, or {location.path.name} for the old one.",
+            )
         if not location.is_shortened:
             return
-        known = self._known.add(location)
         if known.stands_for and not location.may_share_folder_with(known.stands_for):
             raise _two_paths(location, known.stands_for)
+        if entry and entry.written_for not in ("", location.folder_digest) and PureWindowsPath(location.asked).anchor:
+            message = f"{location.asked} is not here. {location.path} was saved under a path with another folder."
+            raise SycError(message, hint=f"If it is the file that you mean, name it as '{location.path}'.")
         known.stands_for = known.stands_for or location
         self._note(f"{location.asked} was taken to mean {location.path}.")
 
@@ -128,7 +137,8 @@ class Folders:
             return place
         path = locating.mirrored(place.asked).with_name(place.path.name)
         self._note(f"{place.asked} was taken to mean {path}, since {place.path} may be another file.")
-        return Location(path, place.asked)
+        own = self._known.add(place).passed_over_for = Location(path, place.asked)
+        return own
 
     def mark_as_read(self, location: Location) -> KnownFile:
         known = self._known.add(location)

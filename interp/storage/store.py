@@ -15,7 +15,7 @@ from interp.model.results import Output
 from interp.storage.atomic import whole_file
 from interp.storage.descent import Content, Descent, KnownFile, KnownFiles, Relation, lineage
 from interp.storage.folders import COMMAND_SUFFIXES, Folders
-from interp.storage.ledger import Entry, Ledger, path_digest
+from interp.storage.ledger import Entry, Ledger
 from interp.storage.locating import Location
 from interp.storage.order import CaseOrder
 
@@ -67,14 +67,15 @@ class Storage:
 
     def descent_from(self, *locations: Location) -> Descent:
         files = [self._known.add(location) for location in locations]
-        descent = Descent(locations, frozenset(each for known in files for each in known.made_from))
+        earlier = frozenset(each for known in files for each in known.made_from)
+        are_results = any(known.content == "results" for known in files) or any(each.are_results for each in earlier)
+        descent = Descent(locations, earlier, are_results)
         for known in files:
             known.opened_by.add(descent)
         return descent
 
     def order_in(self, location: Location) -> CaseOrder:
-        entry = self._ledger.entry(location.path)
-        return CaseOrder(entry.order if entry and entry.order else {path_digest(location.path): 0})
+        return CaseOrder(self._ledger.order(location.path))
 
     def note_loaded(self, name: str, location: Location, shape: tuple[int, ...]) -> None:
         """Remember that a matrix holds a whole file."""
@@ -92,22 +93,33 @@ class Storage:
 
     def save(self, matrix: Matrix, place: Location, saving: Saving, writing: Reading) -> None:
         chosen = formats.format_to_write(place.path, writing.type)
-        known, behind = self._known.find(place.path), lineage([*saving.near, *saving.far])
-        relation = known.relation_to(saving.near, behind) if known else None
+        behind = lineage([*saving.near, *saving.far])
         self._refuse_loss(place, saving, behind)
-        is_lossy_source = known is not None and known.has_more and relation in ("source", "ancestor")
-        keeps_old = is_lossy_source or (chosen.holds_more and self._is_foreign(place.path, is_data=True))
-        with self._replacing(place, keeps_old, is_data=True, order=saving.order) as temporary:
+        with self._replacing(place, self._needs_backup(place.path, chosen, saving, behind), is_data=True) as temporary:
             formats.write(matrix, temporary, chosen, writing)
+        if saving.order:
+            self._ledger.record_order(place.path, saving.order.marks, lasting=not self.folders.is_work(place.path))
         known = self.folders.mark_as_written(place)
         known.content, known.made_from, known.has_more = saving.content, behind, False
         known.copy_of = None if saving.content == "results" else saving.near[0]
+
+    def _needs_backup(self, path: Path, chosen: formats.Format, saving: Saving, behind: frozenset[Descent]) -> bool:
+        known = self._known.find(path)
+        relation = known.relation_to(saving.near, behind) if known else None
+        if relation in ("ancestor", "copy") and any(descent.are_results for descent in saving.near):
+            return True
+        if known and relation in ("source", "ancestor"):
+            return known.has_more
+        is_valued = chosen.holds_more or (known is not None and known.was_read)
+        return is_valued and self._is_foreign(path, is_data=True)
 
     def _refuse_loss(self, place: Location, saving: Saving, behind: frozenset[Descent]) -> None:
         """Refuse to replace a file of the data, or to make its name find another file."""
 
         def is_protected(known: KnownFile | None) -> bool:
-            return known is not None and known.relation_to(saving.near, behind) in _MAY_NOT_REPLACE[saving.content]
+            relation = known.relation_to(saving.near, behind) if known else None
+            is_spent = known is not None and relation == "ancestor" and self.folders.is_work(known.path)
+            return relation in _MAY_NOT_REPLACE[saving.content] and not is_spent
 
         path, hint = place.path, "Choose another name. To replace the data with the changed data, use DSAVE."
         target = self._known.find(path)
@@ -162,10 +174,9 @@ class Storage:
         return entry is None or entry.is_data != is_data
 
     @contextmanager
-    def _replacing(
-        self, place: Location, keeps_old: bool, is_data: bool, order: CaseOrder | None = None
-    ) -> Iterator[Path]:
-        path, is_lasting = place.path, not self.folders.is_work(place.path)
+    def _replacing(self, place: Location, keeps_old: bool, is_data: bool) -> Iterator[Path]:
+        path, is_lasting, before = place.path, not self.folders.is_work(place.path), self._ledger.entry(place.path)
+        written_for = place.folder_digest or (before.written_for if before else "")
 
         def say_kept(backup: Path) -> None:
             self.note(f"The old {path.name} is kept as {backup.name}.")
@@ -177,4 +188,4 @@ class Storage:
         except SycError as error:
             error.message = f"{path.name} was not written: {error.message}"
             raise
-        self._ledger.record(path, Entry(is_data, place.folder_digest, order.marks if order else {}), is_lasting)
+        self._ledger.record(path, Entry(is_data, written_for), is_lasting)

@@ -1,5 +1,7 @@
 """Values stay with their cases through SORT, BY and MERGE."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -70,3 +72,10 @@ def test_arms_are_not_nesting(form, session):
         session.run(f"REPEAT 1200\nMAT k=1199\n{text}")
     close(session["found"], [[-1199]])
     close(session.data, -np.arange(1, 1201)[:, None])
+
+
+def test_the_order_follows_copies(session):
+    make("a.csv", "spirits,wine,beer\n1,2,5\n2,1,3\n4,4,9\n3,7,1\n")
+    Session().run(f"USE a\nSORT wine\n{SCORES.format('sc')}")
+    shutil.copytree(".", "copy")
+    assert "wrong cases" in refusal(session, "MERGE copy/a copy/sc")

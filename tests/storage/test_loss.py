@@ -172,3 +172,16 @@ def test_verbatim_text(session):
     session.run("DSAVE safe.csv\nDSAVE raw.csv / VERBATIM")
     assert [Path(name).read_text().split()[1] for name in ("safe.csv", "raw.csv")] == ['"\'=1+1"', '"=1+1"']
     assert [opened("safe.csv", option).column(0)[0] for option in ("", "VERBATIM")] == ["=1+1", "'=1+1"]
+
+
+@pytest.mark.parametrize("save", ["DSAVE t", "SAVE t\nRUN"])
+def test_results_that_became_the_data_keep_the_cases_that_they_replace(save, session):
+    session.run(f"{TYPED}\nDSAVE t\nUSE t\nCORR\nSAVE r\nPEARSON\nUSE r\n{save}")
+    close(opened("t.bak1.syd"), [[1, 2], [2, 1], [4, 4]])
+
+
+def test_a_file_that_the_run_has_read_is_kept_and_a_spent_work_file_is_not(session, folder):
+    make("a.csv")
+    session.run("USE a\nUSE usdata\nSAVE a.csv\nSTATISTICS")
+    session.run("WORK t\nRUN\nUSE t\nWORK u\nRUN\nUSE u\nWORK t\nSTATISTICS")
+    assert (names_in(folder), opened("a.bak1.csv").shape) == (["a.bak1.csv", "a.csv"], (3, 2))

@@ -52,3 +52,17 @@ def test_the_path_that_read_a_file_writes_it(session, folder):
 def test_one_file_never_stands_for_two_paths(commands, session):
     make("data.csv")
     assert "are different paths" in refusal(session, "USE usdata\n" + commands.replace(" ;; ", "\n"))
+
+
+def test_nor_in_a_later_run(session):
+    Session().run("USE usdata\n" + r"DSAVE Q:\wave1\f")
+    assert "saved under a path with another folder" in refusal(session, r"USE Q:\wave2\f")
+
+
+def test_a_rerun_never_reads_the_last_runs_file_by_its_bare_name(session):
+    script = "REPEAT 1\nLET x=1\nDSAVE Q:\\study\\f\nUSE f\nLET x=x+1\nDSAVE f"
+    for _ in range(2):
+        Session().run(script)
+        assert opened("f").column(0) == [2]
+    Path("g.syd").write_bytes(Path("f.syd").read_bytes())
+    assert "could be the older g.syd" in refusal(session, script.replace("f\n", "g\n"))
