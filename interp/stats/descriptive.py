@@ -15,7 +15,8 @@ class Description:
     """Each statistic is worked out when it is asked for, and is NaN where the cases do not define it."""
 
     def __init__(self, values: Floats, frequency: Floats | None = None, weight: Floats | None = None) -> None:
-        cases = Cases([values], frequency, weight).only(~np.isnan(values))
+        given = Cases([values], frequency, weight)
+        cases = given.only(~np.isnan(values) if given.mass is None else ~np.isnan(values) & (given.mass > 0))
         require_countable(cases.total)
         self._cases = cases
         self.n = np.float64(cases.total)

@@ -32,9 +32,7 @@ def test_statistics(setting):
 
 @pytest.mark.parametrize("command", ["STANDARDIZE", "STANDARDIZE / RANGE", "RANK"])
 @pytest.mark.parametrize("setting", CASES)
-def test_standard_scores_and_ranks(setting, command, request):
-    if "RANGE" in command and "count" in setting:
-        request.applymarker(pytest.mark.xfail(strict=True, reason="cases with a frequency of 0 set the range"))
+def test_standard_scores_and_ranks(setting, command):
     session, expected = prepared(setting), np.array(CASES[setting][command], dtype=float)
     name, slash, option = command.partition(" / ")
     session.run(f"{name} {' '.join(VARIABLES)}{slash}{option}")
