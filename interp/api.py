@@ -20,9 +20,9 @@ from interp.model.matrix import Column, Matrix, text_column
 from interp.model.names import Names, is_legal, with_dollar
 from interp.model.results import Echo, Note, Output, Table
 from interp.render import text
-from interp.runtime import session as runtime
 from interp.runtime.catalog import Catalog
 from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.state import Runtime
 
 
 def full_catalog() -> Catalog:
@@ -66,11 +66,11 @@ class Session:
 
     def __init__(self) -> None:
         outputs = self._outputs = Results()
-        self._session = runtime.Session(
+        self._runtime = Runtime(
             full_catalog(), lambda o: None if isinstance(o, Echo) and not o.wanted else outputs.append(o)
         )
-        self._interpreter = Interpreter(self._session)
-        weakref.finalize(self, self._session.storage.folders.close)
+        self._interpreter = Interpreter(self._runtime)
+        weakref.finalize(self, self._runtime.storage.folders.close)
 
     def run(self, text: str) -> Results:
         """Run commands. If one fails, those before it stand, and the error's `results` has their output."""
@@ -91,37 +91,37 @@ class Session:
 
     def __getitem__(self, name: str) -> Matrix:
         """A matrix, which `numpy.asarray` and `to_dict` turn into copies of your own."""
-        return self._session.workspace[name].read_only()
+        return self._runtime.workspace[name].read_only()
 
     def __setitem__(self, name: str, value: Any) -> None:
         """Copy in a number, nested lists, an array, a mapping of columns, or a pandas or polars data frame."""
         if not is_legal(name) or "$" in name:
             raise SycError(f"{name!r} cannot be the name of a matrix.")
         matrix = _matrix_of(value)
-        self._session.workspace.keep(name, matrix.as_block())
+        self._runtime.workspace.keep(name, matrix.as_block())
 
     def __delitem__(self, name: str) -> None:
-        self._session.workspace.peek(name)
-        self._session.workspace.remove(name)
+        self._runtime.workspace.peek(name)
+        self._runtime.workspace.remove(name)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._session.workspace
+        return name in self._runtime.workspace
 
     def __iter__(self) -> Iterator[str]:
-        return iter(list(self._session.workspace))
+        return iter(list(self._runtime.workspace))
 
     @property
     def data(self) -> Matrix:
         """The data in use. Assigning to it is USE for a table in memory."""
-        return self._session.data.table.read_only()
+        return self._runtime.data.table.read_only()
 
     @data.setter
     def data(self, value: Any) -> None:
         matrix = _matrix_of(value)
         columns = [np.ascontiguousarray(column) for column in matrix.columns]
         make_current(
-            self._session,
-            table_of(matrix.variables, columns, Reading(self._session.note), matrix.row_names, traits=matrix.traits),
+            self._runtime,
+            table_of(matrix.variables, columns, Reading(self._runtime.note), matrix.row_names, traits=matrix.traits),
         )
 
 

@@ -18,7 +18,7 @@ from interp.model.results import Note, Output
 from interp.render import text
 from interp.runtime.checker import Checker
 from interp.runtime.interpreter import Interpreter, Quit
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 
 _STANDARD_INPUT = Path("-")
@@ -70,20 +70,20 @@ def run(job: Job) -> int:
     """The exit status. A SycError from here means that the call itself was wrong."""
     streams = job.form in ("", "text") and not job.output
     outlet = _Outlet(streams)
-    session = _session(job, outlet)
-    paths = [path for given in job.paths for path in _command_files(session, given, job.check)]
+    runtime = _runtime(job, outlet)
+    paths = [path for given in job.paths for path in _command_files(runtime, given, job.check)]
     for path in paths:
-        session.storage.folders.mark_as_read(Location(path, path.name))
-    output = session.storage.folders.destination(job.output, "") if job.output else None
+        runtime.storage.folders.mark_as_read(Location(path, path.name))
+    output = runtime.storage.folders.destination(job.output, "") if job.output else None
     if output:
-        session.storage.require_fit_for_report(output, job.form)
+        runtime.storage.require_fit_for_report(output, job.form)
     if job.check:
         _check(job, paths, outlet)
     else:
-        _execute(job, paths, session, outlet)
+        _execute(job, paths, runtime, outlet)
     if output:
         try:
-            session.storage.write_report(output, outlet.collected, job.form, outlet.failed)
+            runtime.storage.write_report(output, outlet.collected, job.form, outlet.failed)
         except SycError as error:
             outlet.report(error)
     elif not streams:
@@ -91,18 +91,18 @@ def run(job: Job) -> int:
     return int(outlet.failed)
 
 
-def _session(job: Job, outlet: _Outlet) -> Session:
-    session = Session(full_catalog(), outlet.deliver)
-    session.tokens.update(job.tokens)
-    session.state.echo = job.echo
-    return session
+def _runtime(job: Job, outlet: _Outlet) -> Runtime:
+    runtime = Runtime(full_catalog(), outlet.deliver)
+    runtime.tokens.update(job.tokens)
+    runtime.state.echo = job.echo
+    return runtime
 
 
-def _command_files(session: Session, path: Path, check: bool) -> list[Path]:
+def _command_files(runtime: Runtime, path: Path, check: bool) -> list[Path]:
     if check and path.is_dir():
         return sorted(entry for entry in path.rglob("*") if entry.suffix.lower() == ".syc")
     exists = path == _STANDARD_INPUT or (path.exists() and not path.is_dir())
-    return [path if exists else session.storage.folders.locate_commands(str(path))]
+    return [path if exists else runtime.storage.folders.locate_commands(str(path))]
 
 
 def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], None]]:
@@ -123,13 +123,13 @@ def _check(job: Job, paths: Sequence[Path], outlet: _Outlet) -> None:
     """Each file by itself, since a folder of old scripts is not one run."""
     for task in _tasks(job, paths):
         try:
-            task(Checker(_session(job, outlet), outlet.report))
+            task(Checker(_runtime(job, outlet), outlet.report))
         except SycError as error:
             outlet.report(error)
 
 
-def _execute(job: Job, paths: Sequence[Path], session: Session, outlet: _Outlet) -> None:
-    interpreter = Interpreter(session, outlet.report if job.keep_going else None)
+def _execute(job: Job, paths: Sequence[Path], runtime: Runtime, outlet: _Outlet) -> None:
+    interpreter = Interpreter(runtime, outlet.report if job.keep_going else None)
     try:
         with suppress(Quit):
             for task in _tasks(job, paths):
@@ -143,8 +143,8 @@ def _execute(job: Job, paths: Sequence[Path], session: Session, outlet: _Outlet)
                 from interp.repl import converse
 
                 outlet.at_prompt = True
-                converse(session)
+                converse(runtime)
         if not outlet.failed or job.keep_going:
-            session.drop_waiting_save()
+            runtime.drop_waiting_save()
     finally:
-        session.storage.folders.close()
+        runtime.storage.folders.close()

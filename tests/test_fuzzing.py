@@ -11,8 +11,8 @@ import pytest
 from interp import Session, SycError
 from interp.api import full_catalog
 from interp.formats import bulk, delimited
-from interp.runtime import session as runtime
 from interp.runtime.checker import Checker
+from interp.runtime.state import Runtime
 from tests.formats.test_systat import by_hand
 from tests.formats.test_text import ROWS, forms
 from tests.support import FIXTURES, opened, same_table
@@ -77,7 +77,7 @@ def test_commands_and_typed_data():
         session = Session()
         session._interpreter.on_error = str
         survive(lambda text=text, session=session: str(session.run(text)), text)
-        survive(lambda text=text: Checker(runtime.Session(CATALOG, str), str).run("fuzz", text), text)
+        survive(lambda text=text: Checker(Runtime(CATALOG, str), str).run("fuzz", text), text)
 
 
 @pytest.mark.parametrize("suffix", [".syd", ".csv"])

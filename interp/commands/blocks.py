@@ -7,14 +7,14 @@ from interp.errors import SycError
 from interp.runtime.binding import Call
 from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 
 _FOR = "MAT total=0\nFOR i=1 TO 9 STEP 2\n  MAT total=total+i\nNEXT\nSHOW total"
 _WHILE = "MAT x=1\nWHILE x<100\n  MAT x=2*x\nENDWHILE\nSHOW x"
 _IF = "USE usdata\nIF wine>3 THEN\n  LET taste$='wine'\nELSE\n  LET taste$='other'\nENDIF\nLIST / N=3"
 
 
-def _from_a_token(session: Session, call: Call) -> None:
+def _from_a_token(runtime: Runtime, call: Call) -> None:
     raise SycError(f"{call.command.name} must be written out: it cannot come from a token.")
 
 

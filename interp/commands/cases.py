@@ -14,18 +14,18 @@ from interp.runtime.dataset import Dataset, Selection
 from interp.runtime.declarations import command
 from interp.runtime.evaluator import Scope
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.syntax.tree import Node
 
 
-def _selection(session: Session, table: Matrix, condition: Node) -> Selection:
-    scope, random_state = Scope(session, table), (session.state.seed, session.state.streams_drawn)
+def _selection(runtime: Runtime, table: Matrix, condition: Node) -> Selection:
+    scope, random_state = Scope(runtime, table), (runtime.state.seed, runtime.state.streams_drawn)
     chosen = scope.truth(condition) == 1
     read = np.array([table.variables.require(name, "variable") for name in scope.columns_read], np.intp)
     return Selection(condition, chosen, table.take_columns(read), np.arange(table.height), scope.bound, random_state)
 
 
-def reselected(session: Session, data: Dataset, changed: Iterable[str]) -> Dataset:
+def reselected(runtime: Runtime, data: Dataset, changed: Iterable[str]) -> Dataset:
     """The data with its selection brought up to date, once some variables have changed."""
     old, keys = data.selection, {name.casefold() for name in changed}
     if old is None or keys.isdisjoint(old.variables.variables.keys):
@@ -36,13 +36,13 @@ def reselected(session: Session, data: Dataset, changed: Iterable[str]) -> Datas
             columns[place] = blank_like(data.column(key), old.variables.height)
             columns[place][old.places] = data.column(key)
     variables = Matrix(tuple(columns), None, names)
-    scope = Scope(session, variables)
+    scope = Scope(runtime, variables)
     scope.bound.update(old.constants)
     scope.checks_names = False
-    with session.drawing_again(*old.random_state):
+    with runtime.drawing_again(*old.random_state):
         chosen = (scope.truth(old.condition) == 1)[old.places]
     if (chosen != old.chosen).any():
-        session.note(f"That changes the selection: now {chosen.sum():,} of {counted(len(chosen), 'case')}.")
+        runtime.note(f"That changes the selection: now {chosen.sum():,} of {counted(len(chosen), 'case')}.")
     return data._replace(selection=old._replace(chosen=chosen, variables=variables))
 
 
@@ -59,17 +59,17 @@ def _foresee_select(outline: Outline, call: Call) -> None:
     foresee=_foresee_select,
     example="USE holzinger\nSELECT school$='Pasteur' AND age<14\nSTATISTICS visual",
 )
-def select(session: Session, call: Call) -> None:
+def select(runtime: Runtime, call: Call) -> None:
     """Analyse only the cases where the condition holds. Each SELECT replaces the last; alone, it ends the selection."""
     if not call.arguments:
-        session.state.data = session.state.data and session.data._replace(selection=None)
+        runtime.state.data = runtime.state.data and runtime.data._replace(selection=None)
         return
-    data = session.data
-    session.state.data = data._replace(selection=_selection(session, data.table, call.arguments[0]))
-    if count := session.data.selected_count:
-        session.note(f"Selected {count:,} of {counted(data.table.height, 'case')}.")
+    data = runtime.data
+    runtime.state.data = data._replace(selection=_selection(runtime, data.table, call.arguments[0]))
+    if count := runtime.data.selected_count:
+        runtime.note(f"Selected {count:,} of {counted(data.table.height, 'case')}.")
     else:
-        session.warn("No case is selected. Text is compared exactly, and a missing value selects nothing.", call.span)
+        runtime.warn("No case is selected. Text is compared exactly, and a missing value selects nothing.", call.span)
 
 
 @command(
@@ -79,16 +79,16 @@ def select(session: Session, call: Call) -> None:
     foresee=needs_variables,
     example="USE holzinger\nBY school$\nSTATISTICS visual",
 )
-def by(session: Session, call: Call) -> None:
+def by(runtime: Runtime, call: Call) -> None:
     """Repeat each analysis for each group. The data need not be sorted. Alone, it ends the grouping."""
-    if call.arguments or session.state.data:
-        session.state.data = session.data._replace(by=session.data.names.pick(places(session, call.arguments)))
+    if call.arguments or runtime.state.data:
+        runtime.state.data = runtime.data._replace(by=runtime.data.names.pick(places(runtime, call.arguments)))
 
 
-def _weighting_variable(session: Session, call: Call) -> str:
+def _weighting_variable(runtime: Runtime, call: Call) -> str:
     if not call.arguments:
         return ""
-    data, chosen = cases_in_use(session, call), places(session, call.arguments)
+    data, chosen = cases_in_use(runtime, call), places(runtime, call.arguments)
     if len(chosen) > 1:
         raise SycError(f"{call.command.name} takes one variable.", call.arguments[0].span)
     data.case_weights(data.names[chosen[0]], call.command.name)
@@ -112,12 +112,12 @@ def _effect_on_n(data: Dataset) -> str:
     foresee=needs_variables,
     example="INPUT x n\nRUN\n1 30\n2 10\n~\nFREQUENCY n\nSTATISTICS",
 )
-def frequency(session: Session, call: Call) -> None:
+def frequency(runtime: Runtime, call: Call) -> None:
     """Count each case so many times, which changes N. Alone, it ends that."""
-    if call.arguments or session.state.data:
-        session.state.data = session.data._replace(frequency=_weighting_variable(session, call))
-        if name := session.data.frequency:
-            session.note(f"Each case now counts {name} times: {_effect_on_n(session.data)}. FREQUENCY alone ends that.")
+    if call.arguments or runtime.state.data:
+        runtime.state.data = runtime.data._replace(frequency=_weighting_variable(runtime, call))
+        if name := runtime.data.frequency:
+            runtime.note(f"Each case now counts {name} times: {_effect_on_n(runtime.data)}. FREQUENCY alone ends that.")
 
 
 @command(
@@ -128,9 +128,9 @@ def frequency(session: Session, call: Call) -> None:
     foresee=needs_variables,
     example="USE usdata\nWEIGHT beer\nSTATISTICS",
 )
-def weight(session: Session, call: Call) -> None:
+def weight(runtime: Runtime, call: Call) -> None:
     """Weight the cases, which does not change N. Alone, it ends that."""
-    if call.arguments or session.state.data:
-        session.state.data = session.data._replace(weight=_weighting_variable(session, call))
-        if name := session.data.weight:
-            session.note(f"The cases are weighted by {name}, which adds nothing to N: {_effect_on_n(session.data)}.")
+    if call.arguments or runtime.state.data:
+        runtime.state.data = runtime.data._replace(weight=_weighting_variable(runtime, call))
+        if name := runtime.data.weight:
+            runtime.note(f"The cases are weighted by {name}, which adds nothing to N: {_effect_on_n(runtime.data)}.")

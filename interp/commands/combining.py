@@ -18,7 +18,7 @@ from interp.runtime.dataset import combined_codes
 from interp.runtime.declarations import command
 from interp.runtime.lists import literal_number, variable_places
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.storage.order import CaseOrder
 
@@ -32,12 +32,12 @@ def _foresee(outline: Outline, call: Call) -> None:
         outline.locate(node, text_of(node))
 
 
-def _open(session: Session, call: Call) -> tuple[list[Matrix], list[Location]]:
+def _open(runtime: Runtime, call: Call) -> tuple[list[Matrix], list[Location]]:
     tables, locations = [], []
     for node in call.arguments:
         with blame(node.span):
-            locations.append(session.storage.folders.locate(text_of(node)))
-            tables.append(session.storage.read(locations[-1], Reading(session.note)))
+            locations.append(runtime.storage.folders.locate(text_of(node)))
+            tables.append(runtime.storage.read(locations[-1], Reading(runtime.note)))
             if (kind := recognised(tables[-1]).traits.kind) != "RECTANGULAR":
                 raise SycError(
                     f"{call.command.name} joins cases, and {locations[-1].path.name} is a {kind.lower()} matrix.",
@@ -46,13 +46,13 @@ def _open(session: Session, call: Call) -> tuple[list[Matrix], list[Location]]:
     return tables, locations
 
 
-def _become_current(session: Session, table: Matrix, locations: list[Location], rows: Sequence[Rows]) -> None:
+def _become_current(runtime: Runtime, table: Matrix, locations: list[Location], rows: Sequence[Rows]) -> None:
     """`rows` gives, for each file, the place in it of each new case."""
     marks = dict(CaseOrder.of_new_cases().marks)
     for location, taken in reversed(list(zip(locations, rows, strict=True))):
-        marks |= session.storage.order_in(location).after_taking(taken).marks
-    make_current(session, table, session.storage.descent_from(*locations), CaseOrder(marks))
-    session.note(f"The data now have {described(table)}.")
+        marks |= runtime.storage.order_in(location).after_taking(taken).marks
+    make_current(runtime, table, runtime.storage.descent_from(*locations), CaseOrder(marks))
+    runtime.note(f"The data now have {described(table)}.")
 
 
 @command(
@@ -64,9 +64,9 @@ def _become_current(session: Session, table: Matrix, locations: list[Location], 
     foresee=_foresee,
     example="APPEND usdata usdata",
 )
-def append(session: Session, call: Call) -> None:
+def append(runtime: Runtime, call: Call) -> None:
     """Make the cases of several files the data. Variables go by name; one that a file lacks is missing there."""
-    tables, locations = _open(session, call)
+    tables, locations = _open(runtime, call)
     kinds: dict[str, tuple[str, Column]] = {}
     for table in tables:
         for name, column in zip(table.variables, table.columns, strict=True):
@@ -84,10 +84,10 @@ def append(session: Session, call: Call) -> None:
         ]
         parts.append(Matrix(tuple(columns), table.row_names, names))
         if lacking := [name for key, (name, _) in kinds.items() if key not in own]:
-            session.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
+            runtime.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
     ends = np.cumsum([table.height for table in tables])
     rows = [np.arange(end) - (end - table.height) for table, end in zip(tables, ends, strict=True)]
-    _become_current(session, stacked(parts), locations, rows)
+    _become_current(runtime, stacked(parts), locations, rows)
 
 
 @command(
@@ -100,12 +100,12 @@ def append(session: Session, call: Call) -> None:
     foresee=_foresee,
     example="USE usdata\nFACTOR\nSAVE scores\nESTIMATE\nMERGE usdata scores\nLIST / N=3",
 )
-def merge(session: Session, call: Call) -> None:
+def merge(runtime: Runtime, call: Call) -> None:
     """Make two files, side by side, the data: matched on keys and sorted by them, by row names, or case by case.
 
     Every case of both is kept. A key may repeat in one of the files.
     """
-    (left, right), locations = _open(session, call)
+    (left, right), locations = _open(runtime, call)
     keys = [variable_places(call.tail, table.variables, literal_number) for table in (left, right)]
     first = []
     if call.tail:
@@ -114,14 +114,14 @@ def merge(session: Session, call: Call) -> None:
         first.append(key_table.take_rows(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows)))
     elif _names_pair_cases(left.row_names, right.row_names):
         left_rows, right_rows = _rows_by_name(left, right)
-        session.note("The cases were paired by their row names.")
+        runtime.note("The cases were paired by their row names.")
     else:
-        _require_one_order(session, left, right, locations)
+        _require_one_order(runtime, left, right, locations)
         every = np.arange(max(left.height, right.height))
         left_rows, right_rows = (np.where(every < table.height, every, _ABSENT) for table in (left, right))
     for location, other in zip(locations, (right_rows, left_rows), strict=True):
         if alone := int((other == _ABSENT).sum()):
-            session.warn(
+            runtime.warn(
                 f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file.", call.span
             )
     sides = _rest(left, keys[0], left_rows), _rest(right, keys[1], right_rows)
@@ -131,8 +131,8 @@ def merge(session: Session, call: Call) -> None:
         merged = merged.named(either, merged.column_names)
     names = distinct(merged.variables)
     if renamed := [new for old, new in zip(merged.variables, names, strict=True) if old != new]:
-        session.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
-    _become_current(session, merged.named(merged.row_names, names), locations, (left_rows, right_rows))
+        runtime.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
+    _become_current(runtime, merged.named(merged.row_names, names), locations, (left_rows, right_rows))
 
 
 def _names_pair_cases(left: Names | None, right: Names | None) -> bool:
@@ -149,8 +149,8 @@ def _rows_by_name(left: Matrix, right: Matrix) -> tuple[Rows, Rows]:
     return left_rows[order], right_rows[order]
 
 
-def _require_one_order(session: Session, left: Matrix, right: Matrix, locations: list[Location]) -> None:
-    ours, theirs = map(session.storage.order_in, locations)
+def _require_one_order(runtime: Runtime, left: Matrix, right: Matrix, locations: list[Location]) -> None:
+    ours, theirs = map(runtime.storage.order_in, locations)
     if ours.conflicts_with(theirs) and not _agree_on_an_identifier(left, right):
         raise SycError(
             f"{listing(each.path.name for each in locations)} come from the same cases, but some were sorted or left"

@@ -18,7 +18,7 @@ from interp.runtime.declarations import Option
 from interp.runtime.evaluator import Scope
 from interp.runtime.lists import variable_places
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.association import Association
 from interp.stats.moments import Cases
 from interp.storage.locating import Location
@@ -26,19 +26,19 @@ from interp.storage.store import Saving
 from interp.syntax.tree import Node
 
 DELETION = (
-    Option("LISTWISE", "Use only the complete cases. This is the default.", group="deletion"),
-    Option("PAIRWISE", "For each pair of variables, use the cases that have both.", group="deletion"),
+    Option("LISTWISE", "Use only the complete cases. This is the default.", one_of="deletion"),
+    Option("PAIRWISE", "For each pair of variables, use the cases that have both.", one_of="deletion"),
 )
 
 
-def places(session: Session, nodes: Sequence[Node]) -> list[int]:
-    return variable_places(nodes, session.data.names, Scope(session).number)
+def places(runtime: Runtime, nodes: Sequence[Node]) -> list[int]:
+    return variable_places(nodes, runtime.data.names, Scope(runtime).number)
 
 
-def numeric_places(session: Session, nodes: Sequence[Node]) -> list[int]:
+def numeric_places(runtime: Runtime, nodes: Sequence[Node]) -> list[int]:
     """The numeric variables that a list names or, with no list, all that are fit to analyse."""
-    data = session.data
-    chosen = places(session, nodes) if nodes else data.analysable()
+    data = runtime.data
+    chosen = places(runtime, nodes) if nodes else data.analysable()
     if not chosen:
         raise SycError("The data have no numeric variables to work on.")
     for place in chosen:
@@ -52,11 +52,11 @@ def needs_variables(outline: Outline, call: Call) -> None:
 
 def same_as_running(outline: Outline, call: Call) -> None:
     """For a command that only changes a setting."""
-    call.command.run(outline.session, call)
+    call.command.run(outline.runtime, call)
 
 
-def cases_in_use(session: Session, call: Call) -> Dataset:
-    data = session.data
+def cases_in_use(runtime: Runtime, call: Call) -> Dataset:
+    data = runtime.data
     if data.is_matrix:
         kind = data.table.traits.kind.lower()
         raise SycError(f"{call.command.name} needs cases, and the data in use are a {kind} matrix.")
@@ -67,11 +67,11 @@ def cases_of(data: Dataset, chosen: Sequence[int], group: Group) -> Cases:
     return Cases([data.numbers(place)[group.rows] for place in chosen], group.frequency, group.weight)
 
 
-def groups_of(session: Session) -> list[Group]:
-    data = session.data
+def groups_of(runtime: Runtime) -> list[Group]:
+    data = runtime.data
     groups = data.groups()
     if (data.by or data.frequency or data.weight) and (lost := data.selected_count - sum(g.size for g in groups)):
-        session.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
+        runtime.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
     return groups
 
 
@@ -105,23 +105,23 @@ def across_groups(groups: Sequence[Group], parts: Sequence[Matrix]) -> Matrix:
     return stacked(list(keyed)).having(traits)
 
 
-def place_of(session: Session, call: Call) -> Location:
+def place_of(runtime: Runtime, call: Call) -> Location:
     """Where the file that a command such as SAVE names will go."""
     suffix = BY_NAME.get(call.options["TYPE"], SYSTAT).suffixes[0]
-    return session.storage.folders.destination(text_of(call.arguments[0]), suffix, call.command.name == "WORK")
+    return runtime.storage.folders.destination(text_of(call.arguments[0]), suffix, call.command.name == "WORK")
 
 
-def write_file(session: Session, call: Call, matrix: Matrix, saving: Saving) -> None:
-    place = place_of(session, call)
-    writing = Reading(session.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
-    session.storage.save(matrix, place, saving, writing)
+def write_file(runtime: Runtime, call: Call, matrix: Matrix, saving: Saving) -> None:
+    place = place_of(runtime, call)
+    writing = Reading(runtime.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
+    runtime.storage.save(matrix, place, saving, writing)
     if call.command.name != "WORK":
-        session.note(f"Wrote {place.path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
+        runtime.note(f"Wrote {place.path}: {counted(matrix.height, 'row')}, {counted(matrix.width, 'column')}.")
 
 
-def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> Options | None:
+def waiting_save(runtime: Runtime, call: Call, forms: Iterable[Option] = ()) -> Options | None:
     """The options of a waiting SAVE, which must be among the forms that this command can write."""
-    waiting = session.state.waiting
+    waiting = runtime.state.waiting
     if waiting is None:
         return None
     names = [option.name for option in forms]
@@ -132,8 +132,8 @@ def waiting_save(session: Session, call: Call, forms: Iterable[Option] = ()) -> 
     return waiting.options
 
 
-def use_up_save(session: Session, matrix: Matrix, saving: Saving | None = None) -> None:
+def use_up_save(runtime: Runtime, matrix: Matrix, saving: Saving | None = None) -> None:
     """Write to the waiting SAVE. Unless `saving` says otherwise, these are results of the data in use."""
-    if waiting := session.state.waiting:
-        write_file(session, waiting, matrix, saving or Saving("results", (session.data.descent,)))
-        session.state.waiting = None
+    if waiting := runtime.state.waiting:
+        write_file(runtime, waiting, matrix, saving or Saving("results", (runtime.data.descent,)))
+        runtime.state.waiting = None

@@ -25,7 +25,7 @@ from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.runtime.binding import Call
 from interp.runtime.declarations import Command, Option, command
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.association import Association, associate, probabilities
 
 _OPTIONS = (
@@ -39,9 +39,9 @@ def lower_triangle(values: Floats, names: Names) -> Matrix:
     return Matrix(np.where(np.tri(len(values), dtype=bool), values, np.nan), names, names)
 
 
-def warn_of_perfect_pairs(session: Session, matrix: Floats, names: Names) -> None:
+def warn_of_perfect_pairs(runtime: Runtime, matrix: Floats, names: Names) -> None:
     if pairs := [f"{names[j]} with {names[i]}" for i, j in np.argwhere(np.tril(np.abs(matrix) == 1, -1))]:
-        session.warn(f"Empty cells in their table put the estimate at 1 or -1 for {listing(pairs)}.")
+        runtime.warn(f"Empty cells in their table put the estimate at 1 or -1 for {listing(pairs)}.")
 
 
 def _report(call: Call, title: str, found: Association, names: Names) -> Iterator[Result]:
@@ -61,9 +61,9 @@ def _report(call: Call, title: str, found: Association, names: Names) -> Iterato
 def _measure(spellings: str, title: str, help: str, kind: Kind = "CORRELATION", prepare: str = "") -> Command:
     name = spellings.partition("|")[0]
 
-    def run(session: Session, call: Call) -> Iterator[Result]:
-        data, saving, pairwise = cases_in_use(session, call), waiting_save(session, call), "PAIRWISE" in call.options
-        chosen, groups = numeric_places(session, call.arguments), groups_of(session)
+    def run(runtime: Runtime, call: Call) -> Iterator[Result]:
+        data, saving, pairwise = cases_in_use(runtime, call), waiting_save(runtime, call), "PAIRWISE" in call.options
+        chosen, groups = numeric_places(runtime, call.arguments), groups_of(runtime)
         names, triangles = data.names.pick(chosen), []
         for group in groups:
             with group.named_in_errors():
@@ -71,13 +71,13 @@ def _measure(spellings: str, title: str, help: str, kind: Kind = "CORRELATION", 
                 found = associate(name, cases, names, pairwise)
             triangles.append(lower_triangle(found.matrix, names).having(Traits(kind, found.fewest)))
             if name in ("TETRA", "POLYCHORIC"):
-                warn_of_perfect_pairs(session, found.matrix, names)
-            if session.prints("SHORT"):
+                warn_of_perfect_pairs(runtime, found.matrix, names)
+            if runtime.prints("SHORT"):
                 yield from heading_of(group)
                 yield Text(cases_sentence(data, cases, found, pairwise), {"n": found.fewest})
                 yield from _report(call, title, found, names)
         if saving:
-            use_up_save(session, across_groups(groups, triangles))
+            use_up_save(runtime, across_groups(groups, triangles))
 
     example = f"USE holzinger\n{prepare}CORR\n{name} visual..lozenges / PROB"
     return command(

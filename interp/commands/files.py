@@ -18,7 +18,7 @@ from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import Dataset
 from interp.runtime.declarations import Option, command, whole
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.descent import Descent
 from interp.storage.order import CaseOrder
 from interp.storage.store import Saving
@@ -61,7 +61,7 @@ _WRITING = (
 )
 _SAVING = (
     Option(
-        "MATRIX", "Write this matrix, at once.", text="matrix", group="form", example="MAT a=I(3)\nSAVE a / MATRIX=a"
+        "MATRIX", "Write this matrix, at once.", text="matrix", one_of="form", example="MAT a=I(3)\nSAVE a / MATRIX=a"
     ),
     *factor.SAVE_FORMS,
     *match.SAVE_FORMS,
@@ -69,11 +69,11 @@ _SAVING = (
 )
 
 
-def _reading(session: Session, call: Call) -> Reading:
+def _reading(runtime: Runtime, call: Call) -> Reading:
     options = call.options
     separator, decimal = _SEPARATORS.get(options["SEPARATOR"]), _DECIMALS.get(options["DECIMAL"])
     return Reading(
-        session.note,
+        runtime.note,
         options["TYPE"] or "",
         options["SHEET"],
         separator,
@@ -84,22 +84,22 @@ def _reading(session: Session, call: Call) -> Reading:
     )
 
 
-def _matrix_name(session: Session, call: Call) -> str:
+def _matrix_name(runtime: Runtime, call: Call) -> str:
     """The name under which USE loads a matrix, or "" where it opens data."""
-    if "MATRIX" not in call.options and session.state.module != "MATRIX":
+    if "MATRIX" not in call.options and runtime.state.module != "MATRIX":
         return ""
     return call.options["MATRIX"] or legalised(PureWindowsPath(text_of(call.arguments[0])).stem).rstrip("$") or "data"
 
 
 def _foresee_use(outline: Outline, call: Call) -> None:
     location = outline.locate(call.arguments[0], text_of(call.arguments[0]))
-    if name := _matrix_name(outline.session, call):
+    if name := _matrix_name(outline.runtime, call):
         outline.make_matrix(name)
         return
     outline.variables = None
     if location and location.path.stat().st_size < 50_000_000:
-        quietly = _reading(outline.session, call).quiet()
-        outline.variables = outline.session.storage.read(location, quietly).variables
+        quietly = _reading(outline.runtime, call).quiet()
+        outline.variables = outline.runtime.storage.read(location, quietly).variables
 
 
 def recognised(table: Matrix) -> Matrix:
@@ -110,10 +110,10 @@ def recognised(table: Matrix) -> Matrix:
 
 
 def make_current(
-    session: Session, table: Matrix, descent: Descent | None = None, order: CaseOrder | None = None
+    runtime: Runtime, table: Matrix, descent: Descent | None = None, order: CaseOrder | None = None
 ) -> None:
     """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
-    state = session.state
+    state = runtime.state
     state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
     state.model, state.typed_names, state.typed_kind = (), (), "RECTANGULAR"
 
@@ -136,24 +136,24 @@ def described(table: Matrix) -> str:
     foresee=_foresee_use,
     example="USE usdata",
 )
-def use(session: Session, call: Call) -> None:
+def use(runtime: Runtime, call: Call) -> None:
     """Open a file as the data, or load it as a matrix. In the MATRIX module it loads a matrix named for the file.
 
     The built-in samples are usdata, holzinger, youth and harman24.
     """
     with blame(call.arguments[0].span):
-        location = session.storage.folders.locate(text_of(call.arguments[0]))
-        table = session.storage.read(location, _reading(session, call))
+        location = runtime.storage.folders.locate(text_of(call.arguments[0]))
+        table = runtime.storage.read(location, _reading(runtime, call))
     sample = location.sample
     what = f"The sample {location.path.stem}" if sample else location.path.name
-    if name := _matrix_name(session, call):
-        session.workspace.keep(name, table.as_block())
-        session.storage.note_loaded(name, location, table.shape)
+    if name := _matrix_name(runtime, call):
+        runtime.workspace.keep(name, table.as_block())
+        runtime.storage.note_loaded(name, location, table.shape)
         summary = f"{what} is the {table.dimensions} matrix {name}."
     else:
-        make_current(session, table, session.storage.descent_from(location), session.storage.order_in(location))
-        summary = f"{what} has {described(session.data.table)}."
-    session.note(f"{summary} {sample.about}" if sample else summary)
+        make_current(runtime, table, runtime.storage.descent_from(location), runtime.storage.order_in(location))
+        summary = f"{what} has {described(runtime.data.table)}."
+    runtime.note(f"{summary} {sample.about}" if sample else summary)
 
 
 def _makes_file(outline: Outline, call: Call) -> None:
@@ -170,15 +170,15 @@ def _validate_saving(call: Call) -> None:
                 format_to_write(name, call.options["TYPE"] or "")
 
 
-def _save(session: Session, call: Call) -> None:
-    place, name = place_of(session, call), call.options["MATRIX"]  # A missing folder shows before the analysis.
+def _save(runtime: Runtime, call: Call) -> None:
+    place, name = place_of(runtime, call), call.options["MATRIX"]  # A missing folder shows before the analysis.
     if not name:
-        session.drop_waiting_save()
-        session.state.waiting = call
+        runtime.drop_waiting_save()
+        runtime.state.waiting = call
         return
     with blame(call.options.span("MATRIX")):
-        matrix = whole_family(session, name)
-    write_file(session, call, matrix, session.storage.saving_of_matrix(name, matrix, place, session.state.descent))
+        matrix = whole_family(runtime, name)
+    write_file(runtime, call, matrix, runtime.storage.saving_of_matrix(name, matrix, place, runtime.state.descent))
 
 
 SAVERS = [
@@ -216,10 +216,10 @@ SAVERS = [
     foresee=_makes_file,
     example="USE usdata\nLET total=spirits+wine+beer\nDSAVE drinks.xlsx",
 )
-def save_data(session: Session, call: Call) -> None:
+def save_data(runtime: Runtime, call: Call) -> None:
     """Write all cases of the data now. If that replaces their own file, it is kept under a numbered name."""
-    data = session.data
-    write_file(session, call, data.table, Saving("data", (data.descent,), order=data.order))
+    data = runtime.data
+    write_file(runtime, call, data.table, Saving("data", (data.descent,), order=data.order))
 
 
 @command(
@@ -233,9 +233,9 @@ def save_data(session: Session, call: Call) -> None:
     foresee=_makes_file,
     example="USE usdata\nSELECT wine>3\nEXTRACT wine_states.csv",
 )
-def extract(session: Session, call: Call) -> None:
+def extract(runtime: Runtime, call: Call) -> None:
     """Write the selected cases now, to another file than their own."""
-    data = session.data
+    data = runtime.data
     part = data.with_rows(np.flatnonzero(data.selection.chosen)) if data.selection else data
     table = part.table.having(data.table.traits)
-    write_file(session, call, table, Saving("extract", (data.descent,), order=part.order))
+    write_file(runtime, call, table, Saving("extract", (data.descent,), order=part.order))

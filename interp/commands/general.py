@@ -14,7 +14,7 @@ from interp.runtime.declarations import Command, command, whole
 from interp.runtime.evaluator import Scope
 from interp.runtime.interpreter import Quit
 from interp.runtime.outline import Outline
-from interp.runtime.session import DETAILS, Session, State, Transcript
+from interp.runtime.state import DETAILS, Runtime, State, Transcript
 from interp.syntax import tree
 
 _TOKEN_SETTING = re.compile(
@@ -28,10 +28,10 @@ _TOKEN_SETTING = re.compile(
 
 
 def _module(names: str, help: str, module: str) -> Command:
-    def enter(session: Session, call: Call) -> None:
-        session.state.module = module
+    def enter(runtime: Runtime, call: Call) -> None:
+        runtime.state.module = module
         if module == "FACTOR":
-            session.state.model = ()
+            runtime.state.model = ()
 
     return command(names, example=names.partition("|")[0], help=help, foresee=same_as_running)(enter)
 
@@ -47,28 +47,28 @@ MODULE_COMMANDS = [
 
 
 @command("PRINT|PLENGTH", choices=DETAILS, example="PRINT LONG")
-def print_length(session: Session, call: Call) -> None:
+def print_length(runtime: Runtime, call: Call) -> None:
     """Set how much the analyses print. It is SHORT at first."""
-    session.state.detail = call.choice
+    runtime.state.detail = call.choice
 
 
 @command("FORMAT", "[[width,] decimals]", arity=(0, 2), example="FORMAT 5")
-def number_format(session: Session, call: Call) -> None:
+def number_format(runtime: Runtime, call: Call) -> None:
     """Set the decimals that tables show, and their columns' least width. Alone, it goes back to 3 decimals."""
-    values = [Scope(session).evaluate(node) for node in reversed(call.arguments)]
-    session.state.style = Style(
+    values = [Scope(runtime).evaluate(node) for node in reversed(call.arguments)]
+    runtime.state.style = Style(
         *(int(value.number(whole(0, most))) for value, most in zip(values, (17, 60), strict=False))
     )
 
 
 @command("ECHO", choices=("ON", "OFF"), example="ECHO ON")
-def echo(session: Session, call: Call) -> None:
+def echo(runtime: Runtime, call: Call) -> None:
     """Show each command before its output, or stop doing so."""
-    session.state.echo = call.choice == "ON"
+    runtime.state.echo = call.choice == "ON"
 
 
 @command("NOTE", "'text'...", arity=(1, 1000), example="NOTE 'Wave 1'")
-def note(session: Session, call: Call) -> Iterator[Result]:
+def note(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Put a line of text among the results, one for each quoted text."""
     for node in call.arguments:
         if not isinstance(node, tree.String):
@@ -79,15 +79,15 @@ def note(session: Session, call: Call) -> Iterator[Result]:
 @command(
     "OUTPUT", "file | *", shape="files", arity=(0, 1), subject="files", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
 )
-def output(session: Session, call: Call) -> None:
+def output(runtime: Runtime, call: Call) -> None:
     """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
     name, transcript = text_of(call.arguments[0]) if call.arguments else "*", None
     if name not in ("*", "@"):
-        place = session.storage.folders.destination(name, ".txt")
-        session.storage.require_fit_for_report(place, in_use=session.state.descent)
+        place = runtime.storage.folders.destination(name, ".txt")
+        runtime.storage.require_fit_for_report(place, in_use=runtime.state.descent)
         transcript = Transcript(place, [])
-    session.write_transcript()
-    session.state.transcript = transcript
+    runtime.write_transcript()
+    runtime.state.transcript = transcript
 
 
 @command(
@@ -99,11 +99,11 @@ def output(session: Session, call: Call) -> None:
     subject="files",
     example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
 )
-def save_plot(session: Session, call: Call) -> None:
+def save_plot(runtime: Runtime, call: Call) -> None:
     """Write the last analysis's plot as PNG, SVG or PDF. ESTIMATE makes two: the scree plot, then the loadings."""
-    plots, words = session.state.plots, [node.span.text.lower() for node in call.tail]
+    plots, words = runtime.state.plots, [node.span.text.lower() for node in call.tail]
     if plots is None:
-        session.note(f"{call.arguments[0].span.text} was not written, since its graph was skipped.")
+        runtime.note(f"{call.arguments[0].span.text} was not written, since its graph was skipped.")
         return
     suffix = next((f".{word}" for word in words if f".{word}" in render.PICTURE_SUFFIXES), "")
     kinds = [word for word in words if word != suffix[1:]]
@@ -112,21 +112,21 @@ def save_plot(session: Session, call: Call) -> None:
         known = f"The last ones are {listing(dict.fromkeys(plot.kind.upper() for plot in plots))}." if plots else ""
         hint = "ESTIMATE and MATCH make plots, for up to 12 groups. GSAVE must come before the next analysis."
         raise SycError("There is no such plot to save.", hint=known or hint)
-    place = session.storage.folders.destination(text_of(call.arguments[0]), suffix or ".png")
+    place = runtime.storage.folders.destination(text_of(call.arguments[0]), suffix or ".png")
     if suffix not in ("", place.path.suffix.lower()):
         raise SycError(f"{suffix[1:].upper()} contradicts the suffix of {place.path.name}.")
-    session.storage.write_bytes(place, render.picture(chosen[-1], place.path.suffix))
-    session.note(f"Wrote {place.path}: {chosen[-1].title}.")
+    runtime.storage.write_bytes(place, render.picture(chosen[-1], place.path.suffix))
+    runtime.note(f"Wrote {place.path}: {chosen[-1].title}.")
 
 
 def _foresee_submit(outline: Outline, call: Call) -> None:
     try:
-        path = outline.session.storage.folders.locate_commands(text_of(call.arguments[0]))
+        path = outline.runtime.storage.folders.locate_commands(text_of(call.arguments[0]))
     except SycError as error:
-        outline.session.warn(error.message, call.span)
+        outline.runtime.warn(error.message, call.span)
         outline.lose_track()
     else:
-        outline.session.submit(path, call.span)
+        outline.runtime.submit(path, call.span)
 
 
 @command(
@@ -138,11 +138,11 @@ def _foresee_submit(outline: Outline, call: Call) -> None:
     foresee=_foresee_submit,
     example="OUTPUT steps.txt\nNOTE 'MAT a=[1 2]'\nOUTPUT *\nSUBMIT steps.txt\nSHOW a",
 )
-def submit(session: Session, call: Call) -> None:
+def submit(runtime: Runtime, call: Call) -> None:
     """Run a command file. `.syc` may be left off."""
     with blame(call.arguments[0].span):
-        path = session.storage.folders.locate_commands(text_of(call.arguments[0]))
-    session.submit(path, call.span)
+        path = runtime.storage.folders.locate_commands(text_of(call.arguments[0]))
+    runtime.submit(path, call.span)
 
 
 def _token_settings(call: Call) -> dict[str, str | None]:
@@ -169,46 +169,46 @@ def _token_settings(call: Call) -> dict[str, str | None]:
     foresee=same_as_running,
     example="TOKEN &file=usdata\nUSE &file",
 )
-def token(session: Session, call: Call) -> None:
+def token(runtime: Runtime, call: Call) -> None:
     """Set the text that `&name` stands for in later commands. Alone, it forgets all tokens."""
     settings = _token_settings(call)
     if not settings:
-        session.tokens.clear()
-    session.tokens.update({name: value for name, value in settings.items() if value is not None})
+        runtime.tokens.clear()
+    runtime.tokens.update({name: value for name, value in settings.items() if value is not None})
 
 
 @command("RSEED", "n", arity=(1, 1), example="RSEED 42")
-def seed(session: Session, call: Call) -> None:
+def seed(runtime: Runtime, call: Call) -> None:
     """Seed everything random. Without it the seed is fixed, so every run repeats."""
-    session.state.seed = int(Scope(session).evaluate(call.arguments[0]).number(whole(0, 1e15)))
-    session.state.streams_drawn = 0
+    runtime.state.seed = int(Scope(runtime).evaluate(call.arguments[0]).number(whole(0, 1e15)))
+    runtime.state.streams_drawn = 0
 
 
 def _foresee_new(outline: Outline, call: Call) -> None:
-    outline.variables, outline.session.state.module = None, ""
+    outline.variables, outline.runtime.state.module = None, ""
     outline.matrices.clear()
 
 
 @command("NEW", example="NEW", foresee=_foresee_new)
-def new(session: Session, call: Call) -> None:
+def new(runtime: Runtime, call: Call) -> None:
     """Clear the data, the matrices, the module and the settings. Tokens, ECHO, OUTPUT and the random stream go on."""
-    session.drop_waiting_save()
-    state = session.state
+    runtime.drop_waiting_save()
+    state = runtime.state
     fresh = State(echo=state.echo, seed=state.seed, streams_drawn=state.streams_drawn, transcript=state.transcript)
     vars(state).update(vars(fresh))
-    for name in session.workspace.names():
-        session.workspace.remove(name)
+    for name in runtime.workspace.names():
+        runtime.workspace.remove(name)
 
 
 @command("QUIT", example="QUIT")
-def quit_run(session: Session, call: Call) -> None:
+def quit_run(runtime: Runtime, call: Call) -> None:
     """End the run."""
     raise Quit
 
 
 @command("CSAVE", "file", shape="files", arity=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
-def save_commands(session: Session, call: Call) -> None:
+def save_commands(runtime: Runtime, call: Call) -> None:
     """Write the commands that have succeeded so far as a command file."""
-    place = session.storage.folders.destination(text_of(call.arguments[0]), ".syc")
-    session.storage.write_commands(place, "".join(f"{text}\n" for text in session.journal))
-    session.note(f"Wrote {place.path}.")
+    place = runtime.storage.folders.destination(text_of(call.arguments[0]), ".syc")
+    runtime.storage.write_commands(place, "".join(f"{text}\n" for text in runtime.journal))
+    runtime.note(f"Wrote {place.path}.")

@@ -22,7 +22,7 @@ from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.runtime.binding import Call
 from interp.runtime.declarations import Option, command, whole
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.descriptive import Description
 
 _STATISTICS = {
@@ -45,9 +45,9 @@ _USUAL = ("N", "MIN", "MAX", "MEAN", "SD")
 
 
 @command("NAMES", example="USE holzinger\nNAMES")
-def names(session: Session, call: Call) -> Iterator[Result]:
+def names(runtime: Runtime, call: Call) -> Iterator[Result]:
     """List the variables, with their types and their numbers of missing values."""
-    table = session.data.table
+    table = runtime.data.table
     types = [
         "numbers and words" if table.is_spoilt(place) else "text" if is_text(column) else "numbers"
         for place, column in enumerate(table.columns)
@@ -67,10 +67,10 @@ def names(session: Session, call: Call) -> Iterator[Result]:
         Option("ALL", "At the prompt, list all of a large table."),
     ],
 )
-def list_cases(session: Session, call: Call) -> Iterator[Result]:
+def list_cases(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Print the selected cases."""
-    data = session.data
-    table = data.table.take_columns(np.array(places(session, call.arguments))) if call.arguments else data.table
+    data = runtime.data
+    table = data.table.take_columns(np.array(places(runtime, call.arguments))) if call.arguments else data.table
     rows = np.arange(table.height)[data.selected_rows()][: call.options["N"]]
     shown = table.take_rows(rows)
     if table.row_names is None and data.selection:
@@ -95,10 +95,10 @@ def list_cases(session: Session, call: Call) -> Iterator[Result]:
     ],
     example="USE usdata\nSTATISTICS wine beer / MEAN SD MEDIAN",
 )
-def statistics(session: Session, call: Call) -> Iterator[Result]:
+def statistics(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Describe numeric variables. With no option: N, MIN, MAX, MEAN and SD."""
-    data, saving = cases_in_use(session, call), waiting_save(session, call)
-    chosen, groups = numeric_places(session, call.arguments), groups_of(session)
+    data, saving = cases_in_use(runtime, call), waiting_save(runtime, call)
+    chosen, groups = numeric_places(runtime, call.arguments), groups_of(runtime)
     wanted = [name for name in _STATISTICS if name in (call.options.given or _USUAL) or "ALL" in call.options]
     tables = []
     for group in groups:
@@ -106,8 +106,8 @@ def statistics(session: Session, call: Call) -> Iterator[Result]:
         values = np.array([[getattr(each, name.lower()) for name in wanted] for each in described])
         tables.append(Matrix.of(np.where(np.isinf(values), np.nan, values), data.names.pick(chosen), wanted))
     if saving:
-        use_up_save(session, across_groups(groups, [table.transposed() for table in tables]))
-    if session.prints("SHORT"):
+        use_up_save(runtime, across_groups(groups, [table.transposed() for table in tables]))
+    if runtime.prints("SHORT"):
         yield from map(Text, data.settings())
         for group, table in zip(groups, tables, strict=True):
             yield from heading_of(group)

@@ -15,28 +15,28 @@ from interp.runtime.binding import Call, new_name
 from interp.runtime.declarations import Option, command
 from interp.runtime.evaluator import Scope, function_called
 from interp.runtime.lists import new_names, spelled_names
-from interp.runtime.operands import Site
+from interp.runtime.operands import Application
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
 _ANY = (1, float("inf"))
 
 
-def members(session: Session, name: str) -> list[tuple[str, Matrix]]:
+def members(runtime: Runtime, name: str) -> list[tuple[str, Matrix]]:
     """A matrix, or each of a family, with a title."""
-    workspace = session.workspace
+    workspace = runtime.workspace
     family = workspace.family(name)
     return [(f"{member}: {label}", workspace[member]) for member, label in family.items()] or [(name, workspace[name])]
 
 
-def whole_family(session: Session, name: str) -> Matrix:
+def whole_family(runtime: Runtime, name: str) -> Matrix:
     """A matrix, or a family stacked with a column that tells its members apart."""
-    family = session.workspace.family(name)
+    family = runtime.workspace.family(name)
     if not family:
-        return session.workspace[name]
-    return labelled_stack("GROUP$", [(label, session.workspace[member]) for member, label in family.items()])
+        return runtime.workspace[name]
+    return labelled_stack("GROUP$", [(label, runtime.workspace[member]) for member, label in family.items()])
 
 
 def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
@@ -52,13 +52,13 @@ def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
 def _target_name(scope: Scope, node: Node) -> str:
     if isinstance(node, tree.Name) and "$" not in node.text:
         name = node.text
-    elif isinstance(node, tree.Apply) and len(node.arguments) == 1 and node.name.text not in scope.session.workspace:
+    elif isinstance(node, tree.Apply) and len(node.arguments) == 1 and node.name.text not in scope.runtime.workspace:
         name = spelled_names(node, scope.number)[0]
     elif isinstance(node, tree.Apply):
         raise SycError("A subscript needs a semicolon.", node.span, hint=f"Write {node.name.text}(rows;columns).")
     else:
         name = new_name(node, "matrix")
-    if name.casefold() in scope.session.counters:
+    if name.casefold() in scope.runtime.counters:
         raise SycError(f"{name} counts a running loop, and cannot be changed.", node.span)
     return name
 
@@ -80,14 +80,14 @@ def _foresee_mat(outline: Outline, call: Call) -> None:
     foresee=_foresee_mat,
     example="MAT a=[1 2; 3 4]\nMAT a(1;2)=0\nMAT b=INV(a)*a\nSHOW a b",
 )
-def assign(session: Session, call: Call) -> None:
+def assign(runtime: Runtime, call: Call) -> None:
     """Set a matrix, or part of one. HELP OPERATORS and HELP FUNCTIONS list what an expression may use."""
-    scope, (target, formula) = Scope(session), call.arguments
+    scope, (target, formula) = Scope(runtime), call.arguments
     value = scope.evaluate(formula)
     if isinstance(target, tree.Subscript):
         subscripts.assign(scope, _target_name(scope, target.target), target, value)
     else:
-        session.workspace.keep(_target_name(scope, target), value.matrix)
+        runtime.workspace.keep(_target_name(scope, target), value.matrix)
 
 
 def _needs_matrices(outline: Outline, call: Call) -> None:
@@ -104,36 +104,36 @@ def _needs_matrices(outline: Outline, call: Call) -> None:
     options=[Option("ALL", "At the prompt, show all of a large matrix.")],
     example="MAT a=[1 2; 3 4]\nSHOW a TRP(a) (a*a)",
 )
-def show(session: Session, call: Call) -> Iterator[Result]:
+def show(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Print matrices, the members of a family, or expressions in parentheses."""
     for node in call.arguments:
-        if isinstance(node, tree.Name) and node.text.casefold() not in session.counters:
+        if isinstance(node, tree.Name) and node.text.casefold() not in runtime.counters:
             with blame(node.span):
-                shown = members(session, node.text)
+                shown = members(runtime, node.text)
         else:
-            value = Scope(session).evaluate(node).matrix
-            session.workspace.release(value)
+            value = Scope(runtime).evaluate(node).matrix
+            runtime.workspace.release(value)
             shown = [(node.span.text, value)]
         yield from (Table(title, matrix, may_shorten="ALL" not in call.options) for title, matrix in shown)
 
 
 @command("CLEAR", "[matrices]", subject="matrices", foresee=_needs_matrices, example="MAT a=1\nCLEAR a")
-def clear(session: Session, call: Call) -> None:
+def clear(runtime: Runtime, call: Call) -> None:
     """Forget some matrices or, with no names, all of them."""
     names = []
     for node in call.arguments:
         with blame(node.span):
-            for name in spelled_names(node, Scope(session).number):
-                members(session, name)
+            for name in spelled_names(node, Scope(runtime).number):
+                members(runtime, name)
                 names.append(name)
-    for name in names or session.workspace.names():
-        session.workspace.remove(name)
+    for name in names or runtime.workspace.names():
+        runtime.workspace.remove(name)
 
 
 @command("DIRECTORY", example="MAT a=I(3)\nDIRECTORY")
-def directory(session: Session, call: Call) -> Iterator[Result]:
+def directory(runtime: Runtime, call: Call) -> Iterator[Result]:
     """List the matrices and their sizes."""
-    shapes = {name: session.workspace.peek(name).shape for name in session.workspace}
+    shapes = {name: runtime.workspace.peek(name).shape for name in runtime.workspace}
     if shapes:
         yield Table(
             "Matrices", Matrix.of(list(shapes.values()), shapes, ["Rows", "Columns"]), {"Rows": 0, "Columns": 0}
@@ -147,11 +147,11 @@ def _validate_naming(call: Call) -> None:
         raise SycError("An = is needed here.", call.arguments[1].span, hint=f"It is written {call.command.usage}.")
 
 
-def _rename(session: Session, call: Call) -> None:
-    scope, of_rows = Scope(session), call.command.name == "ROWNAME"
+def _rename(runtime: Runtime, call: Call) -> None:
+    scope, of_rows = Scope(runtime), call.command.name == "ROWNAME"
     name = _target_name(scope, call.arguments[0])
     with blame(call.arguments[0].span):
-        matrix = session.workspace[name]
+        matrix = runtime.workspace[name]
     names = Names(new_names(call.arguments[2:], scope.number))
     source = matrix.variables.find(names[0]) if of_rows and len(names) == 1 else None
     if source is not None and is_text(matrix.column(source)):
@@ -168,7 +168,7 @@ def _rename(session: Session, call: Call) -> None:
     if names.repeated():
         raise SycError(f"Each {noun} needs its own name, and {listing(names.repeated())} is given twice.")
     rows, columns = (names or None, matrix.column_names) if of_rows else (matrix.row_names, names or None)
-    session.workspace.keep(name, matrix.named(rows, columns))
+    runtime.workspace.keep(name, matrix.named(rows, columns))
 
 
 NAMING = [
@@ -200,7 +200,7 @@ def _foresee_call(outline: Outline, call: Call) -> None:
     node = _procedure_call(call)
     for target in node.arguments[:-1]:
         outline.make_matrix(target.span.text)
-    function_called(outline.session.catalog, node, by_call=True)
+    function_called(outline.runtime.catalog, node, by_call=True)
     outline.need_values(node.arguments[-1])
 
 
@@ -214,13 +214,13 @@ def _foresee_call(outline: Outline, call: Call) -> None:
     foresee=_foresee_call,
     example="CALL EIGEN(values, vectors, [2 1; 1 2])\nSHOW values vectors",
 )
-def call_procedure(session: Session, call: Call) -> None:
+def call_procedure(runtime: Runtime, call: Call) -> None:
     """Decompose a matrix with EIGEN, SVD or QRD, and keep the parts under the names given."""
-    scope, node = Scope(session), _procedure_call(call)
-    function = function_called(session.catalog, node, by_call=True)
+    scope, node = Scope(runtime), _procedure_call(call)
+    function = function_called(runtime.catalog, node, by_call=True)
     names = Names(_target_name(scope, target) for target in node.arguments[: function.results])
     if names.repeated():
         raise SycError(f"Each result needs its own name, and {names.repeated()[0]} is given twice.", node.span)
-    results = function.apply(Site(scope, node.span), *map(scope.evaluate, node.arguments[function.results :]))
+    results = function.apply(Application(scope, node.span), *map(scope.evaluate, node.arguments[function.results :]))
     for name, result in zip(names, cast(tuple[Matrix, ...], results), strict=True):
-        session.workspace.keep(name, result)
+        runtime.workspace.keep(name, result)

@@ -20,7 +20,7 @@ from interp.runtime.declarations import Option, command, whole
 from interp.runtime.evaluator import Scope
 from interp.runtime.lists import named_places, spelled_names
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.descriptive import Description
 from interp.stats.ranks import dense_codes, midranks
 from interp.syntax import tree
@@ -29,9 +29,9 @@ from interp.syntax.tree import Node
 _ANY = (1, float("inf"))
 
 
-def _store(session: Session, changed: Mapping[str, Column]) -> None:
+def _store(runtime: Runtime, changed: Mapping[str, Column]) -> None:
     """Replace or add variables. The other columns are shared with the old table."""
-    data = session.data
+    data = runtime.data
     names, columns = list(data.names), list(data.table.columns)
     for name, column in changed.items():
         if is_text(column) and "$" not in name:
@@ -49,7 +49,7 @@ def _store(session: Session, changed: Mapping[str, Column]) -> None:
         data.names if len(names) == data.table.width else Names(names),
         data.table.traits,
     )
-    session.state.data = reselected(session, data._replace(table=table), changed)
+    runtime.state.data = reselected(runtime, data._replace(table=table), changed)
 
 
 def _targets(call: Call) -> tuple[Node, ...]:
@@ -72,10 +72,10 @@ def _foresee_let(outline: Outline, call: Call) -> None:
     foresee=_foresee_let,
     example="USE usdata\nLET total=spirits+wine+beer\nLET (wine, beer)=LOG(@)\nLIST / N=3",
 )
-def let(session: Session, call: Call) -> None:
+def let(runtime: Runtime, call: Call) -> None:
     """Set a variable, for all cases at once. `LET (a, b)=...` sets several, with @ standing for each."""
-    data, formula = session.data, call.arguments[1]
-    scope, changed = Scope(session, data.table, call.cases), {}
+    data, formula = runtime.data, call.arguments[1]
+    scope, changed = Scope(runtime, data.table, call.cases), {}
     for name, node in _target_names(data, _targets(call), scope):
         place = data.names.find(name)
         old = None if place is None else data.table.column(place)
@@ -93,11 +93,11 @@ def let(session: Session, call: Call) -> None:
         if call.cases is not None:
             new = np.where(call.cases, new, blank_like(new, len(new)) if old is None else old)
         changed[name] = new
-    _store(session, changed)
+    _store(runtime, changed)
 
 
 def _target_names(data: Dataset, nodes: tuple[Node, ...], scope: Scope) -> Iterator[tuple[str, Node]]:
-    number = Scope(scope.session).number
+    number = Scope(scope.runtime).number
     for node in nodes:
         if isinstance(node, tree.Range):
             yield from ((data.names[place], node) for place in named_places(node, data.names, number, "variable"))
@@ -122,13 +122,13 @@ def _require_type(data: Dataset, name: str, new: Column, old: Column | None, nod
 
 
 @command("DELETE", example="USE usdata\nIF wine<1 THEN DELETE")
-def delete(session: Session, call: Call) -> None:
+def delete(runtime: Runtime, call: Call) -> None:
     """Remove the cases that an IF picks from the data in memory."""
-    data = cases_in_use(session, call)
+    data = cases_in_use(runtime, call)
     if call.cases is None:
         raise SycError("DELETE needs a condition.", hint="Write IF condition THEN DELETE. DROP removes variables.")
-    session.state.data = data.with_rows(np.flatnonzero(~call.cases))
-    session.note(f"Deleted {counted(call.cases.sum(), 'case')}; {session.data.table.height:,} remain.")
+    runtime.state.data = data.with_rows(np.flatnonzero(~call.cases))
+    runtime.note(f"Deleted {counted(call.cases.sum(), 'case')}; {runtime.data.table.height:,} remain.")
 
 
 class _Rule(NamedTuple):
@@ -177,10 +177,10 @@ def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
     foresee=needs_variables,
     example="USE holzinger\nRECODE age / 11..13=1 14..16=2\nRECODE school / 'Pasteur'='P'\nLIST / N=3",
 )
-def recode(session: Session, call: Call) -> None:
+def recode(runtime: Runtime, call: Call) -> None:
     """Replace values, all at once, so that 1=5 5=1 swaps them. An old value may be a range `a..b`."""
-    data, changed, rules = session.data, {}, list(_rules(call))
-    for place in places(session, call.arguments):
+    data, changed, rules = runtime.data, {}, list(_rules(call))
+    for place in places(runtime, call.arguments):
         name, old = data.names[place], data.table.column(place)
         new = changed[name] = old.copy()
         for rule in rules:
@@ -192,16 +192,16 @@ def recode(session: Session, call: Call) -> None:
                 data.numbers(place)  # As text, 10 would lie between 1 and 9.
             found = missing(old) if low != low else (old >= low) & (old <= high)
             new[found if call.cases is None else found & call.cases] = value
-    _store(session, changed)
+    _store(runtime, changed)
 
 
 def _within_groups(
-    session: Session, call: Call, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
+    runtime: Runtime, call: Call, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
 ) -> None:
-    data = cases_in_use(session, call)
+    data = cases_in_use(runtime, call)
     codes = combined_codes(data.group_keys) if data.by else None
     weights = data.case_weights(data.frequency, "FREQUENCY"), data.case_weights(data.weight, "WEIGHT")
-    changed = {data.names[place]: np.empty(data.table.height) for place in numeric_places(session, call.arguments)}
+    changed = {data.names[place]: np.empty(data.table.height) for place in numeric_places(runtime, call.arguments)}
     for rows in [slice(None)] if codes is None else members_by_code(np.arange(len(codes)), codes):
         frequency, weight = (None if each is None else np.nan_to_num(each[rows]) for each in weights)
         for name, new in changed.items():
@@ -211,9 +211,9 @@ def _within_groups(
                 raise SycError(
                     f"{name} does not vary{' in one of the groups' * bool(data.by)}, so it has no standard scores."
                 )
-    _store(session, changed)
+    _store(runtime, changed)
     if data.selection:
-        session.note(f"{call.command.name} works on all cases, as LET does, and not only on the selected ones.")
+        runtime.note(f"{call.command.name} works on all cases, as LET does, and not only on the selected ones.")
 
 
 @command(
@@ -222,12 +222,12 @@ def _within_groups(
     subject="variables",
     foresee=needs_variables,
     options=[
-        Option("SD", "To mean 0 and standard deviation 1. This is the default.", group="scale"),
-        Option("RANGE", "To a range from 0 to 1.", group="scale"),
+        Option("SD", "To mean 0 and standard deviation 1. This is the default.", one_of="scale"),
+        Option("RANGE", "To a range from 0 to 1.", one_of="scale"),
     ],
     example="USE usdata\nSTANDARDIZE wine beer\nSTATISTICS",
 )
-def standardize(session: Session, call: Call) -> None:
+def standardize(runtime: Runtime, call: Call) -> None:
     """Replace variables by their standard scores, within any BY groups."""
 
     def standard_scores(values: Floats, frequency: Floats | None, weight: Floats | None) -> Floats:
@@ -236,15 +236,15 @@ def standardize(session: Session, call: Call) -> None:
             return (values - description.min) / description.range
         return (values - description.mean) / description.sd
 
-    _within_groups(session, call, standard_scores)
+    _within_groups(runtime, call, standard_scores)
 
 
 @command(
     "RANK", "[variables]", subject="variables", foresee=needs_variables, example="USE usdata\nRANK wine\nLIST / N=3"
 )
-def rank(session: Session, call: Call) -> None:
+def rank(runtime: Runtime, call: Call) -> None:
     """Replace variables by their ranks, within any BY groups. Ties get their mean rank."""
-    _within_groups(session, call, lambda values, frequency, weight: midranks(values, frequency))
+    _within_groups(runtime, call, lambda values, frequency, weight: midranks(values, frequency))
 
 
 def _descending(call: Call) -> list[bool]:
@@ -264,9 +264,9 @@ def _descending(call: Call) -> list[bool]:
     foresee=needs_variables,
     example="USE usdata\nSORT wine / D\nLIST / N=3",
 )
-def sort(session: Session, call: Call) -> None:
+def sort(runtime: Runtime, call: Call) -> None:
     """Sort the cases, each variable ascending (A) or descending (D). One letter serves for all. Missing is least."""
-    data, chosen, descending = cases_in_use(session, call), places(session, call.arguments), _descending(call)
+    data, chosen, descending = cases_in_use(runtime, call), places(runtime, call.arguments), _descending(call)
     if len(descending) not in (0, 1, len(chosen)):
         raise SycError(f"There are {len(descending)} directions for {counted(len(chosen), 'variable')}.")
     keys = []
@@ -279,7 +279,7 @@ def sort(session: Session, call: Call) -> None:
         key = dense_codes(column) if is_text(column) else np.nan_to_num(column, nan=-np.inf)
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")
-    session.state.data = data.with_rows(np.lexsort(keys[::-1]))
+    runtime.state.data = data.with_rows(np.lexsort(keys[::-1]))
 
 
 @command(
@@ -290,13 +290,13 @@ def sort(session: Session, call: Call) -> None:
     foresee=needs_variables,
     example="USE usdata\nDROP beer\nNAMES",
 )
-def drop(session: Session, call: Call) -> None:
+def drop(runtime: Runtime, call: Call) -> None:
     """Remove variables from the data in memory."""
-    data, dropped = cases_in_use(session, call), set(places(session, call.arguments))
+    data, dropped = cases_in_use(runtime, call), set(places(runtime, call.arguments))
     for name in data.names.pick(dropped):
         if role := data.roles.get(name):
             raise SycError(f"{name} is in use by {role}.", hint=f"{role} alone ends that.")
-    session.state.data = data._replace(
+    runtime.state.data = data._replace(
         table=data.table.without_columns(dropped).having(data.table.traits.after_editing())
     )
 
@@ -308,8 +308,8 @@ def drop(session: Session, call: Call) -> None:
     foresee=lambda outline, call: setattr(outline, "variables", Names()),
     example="REPEAT 100\nLET x=ZRN\nSTATISTICS",
 )
-def repeat(session: Session, call: Call) -> None:
+def repeat(runtime: Runtime, call: Call) -> None:
     """Start new data with n cases and no variables, for LET to fill."""
-    count = int(Scope(session).evaluate(call.arguments[0]).number(whole(1, 1e18)))
+    count = int(Scope(runtime).evaluate(call.arguments[0]).number(whole(1, 1e18)))
     require_memory(3 * count, counted(count, "case"))
-    make_current(session, Matrix((), None, Names(), height=count))
+    make_current(runtime, Matrix((), None, Names(), height=count))

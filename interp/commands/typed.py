@@ -11,16 +11,16 @@ from interp.model.names import Names, is_legal
 from interp.runtime.binding import Call
 from interp.runtime.declarations import command
 from interp.runtime.lists import literal_number, new_names
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.store import Saving
 
 _TYPED = "TYPE CORRELATION\nINPUT a b c\nRUN\n1\n.6 1\n.3 .4 1\n~\nFACTOR\nESTIMATE / N=100"
 
 
 @command("TYPE", choices=("RECTANGULAR", "CORRELATION", "COVARIANCE", "SSCP"), foresee=same_as_running, example=_TYPED)
-def data_type(session: Session, call: Call) -> None:
+def data_type(runtime: Runtime, call: Call) -> None:
     """Say what the next typed data are: cases, as at first, or a matrix, full or its lower triangle."""
-    session.state.typed_kind = cast(Kind, call.choice)
+    runtime.state.typed_kind = cast(Kind, call.choice)
 
 
 @command(
@@ -30,25 +30,25 @@ def data_type(session: Session, call: Call) -> None:
     foresee=same_as_running,
     example="INPUT name$ age\nRUN\n'Ann Lee' 31\nBo .\n~\nLIST",
 )
-def input_names(session: Session, call: Call) -> None:
+def input_names(runtime: Runtime, call: Call) -> None:
     """Name the variables of the data that are typed after RUN. A string variable's name ends in $."""
     names = Names(new_names(call.arguments, literal_number))
     if wrong := [name for name in names if not is_legal(name)]:
         raise SycError(f"{wrong[0]} cannot be the name of a variable.")
     if names.repeated():
         raise SycError(f"{listing(names.repeated())} is in the list twice.")
-    session.state.typed_names = names
+    runtime.state.typed_names = names
 
 
 @command("RUN", example="USE usdata\nSAVE drinks\nLET total=spirits+wine+beer\nRUN")
-def run(session: Session, call: Call) -> None:
+def run(runtime: Runtime, call: Call) -> None:
     """After INPUT, read the lines up to `~` as the data. Then write the data to any waiting SAVE."""
-    state = session.state
+    state = runtime.state
     if call.typed is not None:
         if not state.typed_names:
             raise SycError("These data have no names, since INPUT failed.")
-        make_current(session, typed_table(call.typed, state.typed_names, state.typed_kind))
-        session.note(f"Read {described(session.data.table)}.")
-    if waiting_save(session, call):
-        data = session.data
-        use_up_save(session, data.table, Saving("step", (data.descent,), order=data.order))
+        make_current(runtime, typed_table(call.typed, state.typed_names, state.typed_kind))
+        runtime.note(f"Read {described(runtime.data.table)}.")
+    if waiting_save(runtime, call):
+        data = runtime.data
+        use_up_save(runtime, data.table, Saving("step", (data.descent,), order=data.order))

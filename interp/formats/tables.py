@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import SycError, listing
-from interp.model.matrix import PLAIN, Column, Kind, Loadings, Matrix, Traits, is_text, missing, text_column
+from interp.model.matrix import PLAIN, Column, Kind, LoadingKind, Matrix, Traits, is_text, missing, text_column
 from interp.model.names import Names, distinct, is_legal, legalised, with_dollar
 
 ROW_NAMES = "ROWNAME_"
@@ -114,7 +114,9 @@ def stored_traits(traits: Traits) -> list[Any]:
 def restored_traits(stored: Any) -> Traits:
     match stored:
         case [kind, int() | float() | None as cases, loadings, "rows" | "columns" | None as lie, bool(converged)] if (
-            kind in get_args(Kind) and loadings in (*get_args(Loadings), None) and (cases is None or 0 < cases < 1e18)
+            kind in get_args(Kind)
+            and loadings in (*get_args(LoadingKind), None)
+            and (cases is None or 0 < cases < 1e18)
         ):
             return Traits(kind, cases, loadings, lie, converged)
     raise SycError("what sycrun recorded about it is damaged.")

@@ -8,7 +8,7 @@ import numpy as np
 from interp.errors import SycError
 from interp.model.matrix import Column, Floats, Matrix, missing
 from interp.runtime.declarations import Function
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 
 
 def _present(parts: Sequence[Column]) -> Floats:
@@ -32,12 +32,12 @@ def _deviation(parts: Sequence[Floats]) -> Floats:
 def _across(name: str, help: str, compute: Callable[[Sequence[Column]], Floats], summary: str = "") -> Function:
     """`summary` is the name of its kin over a matrix's rows and columns. Without one, it takes text too."""
 
-    def apply(site: Site, *operands: Operand) -> Matrix:
-        if summary and len(operands) == 1 and not site.scope.casewise and operands[0].matrix.shape != (1, 1):
+    def apply(application: Application, *operands: Operand) -> Matrix:
+        if summary and len(operands) == 1 and not application.scope.casewise and operands[0].matrix.shape != (1, 1):
             hint = f"Within one matrix, use COL{summary} or ROW{summary}."
             raise SycError(f"{name} works across its arguments, cell by cell, and here is only one.", hint=hint)
         cells = [operand.strings() if operand.is_text and not summary else operand.numbers() for operand in operands]
-        return site.by_element(lambda *parts: compute(parts), operands, cells)
+        return application.by_element(lambda *parts: compute(parts), operands, cells)
 
     return Function(name, "a,b,...", help, f"{name}([1 2], [3 .], 5)", apply)
 

@@ -7,13 +7,15 @@ import numpy as np
 from interp.errors import SycError
 from interp.model.matrix import Floats, Matrix, blank_like
 from interp.runtime.declarations import Function, function, whole
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 
 
 def _cellwise(signature: str, help: str, compute: Callable[..., Floats]) -> Function:
     name, _, parameters = signature[:-1].partition("(")
     example = f"{name}([.25 .5]{', 2' * parameters.count(',')})"
-    return Function(name, parameters, help, example, lambda site, *operands: site.by_element(compute, operands))
+    return Function(
+        name, parameters, help, example, lambda application, *operands: application.by_element(compute, operands)
+    )
 
 
 def _round_half_away(x: Floats) -> Floats:
@@ -45,9 +47,9 @@ CELLWISE = [
 
 
 @function("LAG(x[,n])", "LAG([1; 2; 3])")
-def lag(site: Site, x: Operand, steps: Operand | None = None) -> Matrix:
+def lag(application: Application, x: Operand, steps: Operand | None = None) -> Matrix:
     """The value n cases or rows earlier; one, if n is left out."""
-    source = site.scope.per_case(x) if site.scope.casewise else x.matrix
+    source = application.scope.per_case(x) if application.scope.casewise else x.matrix
     count = min(int(steps.number(whole(0))) if steps else 1, source.height)
     shifted = (
         np.concatenate([blank_like(column, count), column[: source.height - count]]) for column in source.columns
@@ -56,8 +58,8 @@ def lag(site: Site, x: Operand, steps: Operand | None = None) -> Matrix:
 
 
 @function("CASE", "[5; 6; 7](CASE>1;)")
-def case(site: Site) -> Matrix:
+def case(application: Application) -> Matrix:
     """The number of each case, in LET, SELECT and conditions on rows."""
-    if site.scope.table is None:
+    if application.scope.table is None:
         raise SycError("CASE has a meaning only in LET, SELECT and a condition on rows.")
-    return Matrix(np.arange(1.0, site.scope.table.height + 1)[:, None])
+    return Matrix(np.arange(1.0, application.scope.table.height + 1)[:, None])

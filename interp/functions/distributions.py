@@ -7,7 +7,7 @@ import numpy as np
 
 from interp.model.matrix import Floats, Matrix
 from interp.runtime.declarations import Function
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 
 
 class Distribution(NamedTuple):
@@ -103,19 +103,19 @@ def _formula(distribution: Distribution, formula: Callable[..., Floats]) -> Call
         parameters = _completed(distribution, given)
         return np.where(distribution.valid(*parameters), formula(special, x, *parameters), np.nan)
 
-    return lambda site, *operands: site.by_element(compute, operands)
+    return lambda application, *operands: application.by_element(compute, operands)
 
 
 def _random(distribution: Distribution) -> Callable[..., Matrix]:
-    def apply(site: Site, *operands: Operand) -> Matrix:
+    def apply(application: Application, *operands: Operand) -> Matrix:
         def draw(*given: Floats) -> Floats:
-            parameters, table = _completed(distribution, given), site.scope.table
+            parameters, table = _completed(distribution, given), application.scope.table
             shape = np.broadcast_shapes((table.height if table else 1, 1), *(each.shape for each in parameters))
             valid = distribution.valid(*parameters)
             usable = (np.where(valid, each, 1) for each in parameters)
-            return np.where(valid, distribution.draw(site.scope.session.random(), shape, *usable), np.nan)
+            return np.where(valid, distribution.draw(application.scope.runtime.random(), shape, *usable), np.nan)
 
-        return site.by_element(draw, operands) if operands else Matrix(draw())
+        return application.by_element(draw, operands) if operands else Matrix(draw())
 
     return apply
 

@@ -8,21 +8,21 @@ from interp.errors import SycError
 from interp.limits import TEXT_LENGTH
 from interp.model.matrix import Column, Matrix, number_in, spelled
 from interp.runtime.declarations import Function
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 
 
 def _textual(example: str, parameters: str, help: str, compute: Callable[..., str | float]) -> Function:
     """A name with `$`, of the function or of a parameter, stands for text."""
     name, wanted = example.partition("(")[0], parameters.split(",")
 
-    def apply(site: Site, *operands: Operand) -> Matrix:
+    def apply(application: Application, *operands: Operand) -> Matrix:
         def each_cell(*cells: Column) -> Column:
             result: Column = np.frompyfunc(compute, len(cells), 1)(*cells)
             return result if "$" in name else result.astype(float)
 
         takes_text = ["$" in wanted[0 if "..." in parameters else place] for place in range(len(operands))]
         cells = [each.strings() if text else each.numbers() for each, text in zip(operands, takes_text, strict=True)]
-        return site.by_element(each_cell, operands, cells)
+        return application.by_element(each_cell, operands, cells)
 
     return Function(name, parameters, help, example, apply)
 

@@ -11,7 +11,7 @@ import numpy as np
 from interp.errors import SycError, blame
 from interp.model.matrix import Floats, Matrix, Traits, missing
 from interp.runtime.declarations import Function
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 from interp.stats.association import associate
 from interp.stats.moments import Cases
 
@@ -50,20 +50,20 @@ _SUMMARIES: dict[str, tuple[str, Summary]] = {
 }
 
 
-def _summarise(summary: Summary, by_row: bool, site: Site, m: Operand) -> Matrix:
+def _summarise(summary: Summary, by_row: bool, application: Application, m: Operand) -> Matrix:
     values, source = m.numbers(), m.matrix
     if by_row:
         # One gap makes a row's sum missing, so it can mark the rows that have no summary.
         completeness = (values * 0).sum(axis=1, keepdims=True)
-        result = site.defined(summary(values.T).T + completeness, [completeness])
+        result = application.defined(summary(values.T).T + completeness, [completeness])
         return Matrix(result, source.row_names, source.column_names if summary is _SUMMARIES["ZSC"][1] else None)
     result = summary(values)
     if summary is _SUMMARIES["ZSC"][1]:
-        return Matrix(site.defined(result, [values]), source.row_names, source.column_names)
-    return Matrix(site.defined(result), None, source.column_names)
+        return Matrix(application.defined(result, [values]), source.row_names, source.column_names)
+    return Matrix(application.defined(result), None, source.column_names)
 
 
-def _tally(of_missing: bool, by_row: bool, site: Site, m: Operand) -> Matrix:
+def _tally(of_missing: bool, by_row: bool, application: Application, m: Operand) -> Matrix:
     source = m.matrix
     gaps = np.column_stack([*map(missing, source.columns)]) if source.text_places else np.isnan(source.values)
     counts = (gaps == of_missing).sum(axis=int(by_row), keepdims=True, dtype=float)
@@ -81,14 +81,16 @@ def _functions(prefix: str, noun: str) -> Iterator[Function]:
 
 
 def _association(name: str, help: str, measure: str, traits: Traits) -> Function:
-    def apply(site: Site, m: Operand) -> Matrix:
+    def apply(application: Application, m: Operand) -> Matrix:
         values, names = m.numbers(), m.matrix.column_names
         if not values.size:
             raise SycError("This matrix has no cells.", m.label)
         with blame(m.span):
             found = associate(measure, Cases(values.T), m.matrix.variables, pairwise=False)
         if dropped := len(values) - found.used.size:
-            site.scope.session.warn(f"{name} left out {dropped:,} of {len(values):,} rows as incomplete.", site.span)
+            application.scope.runtime.warn(
+                f"{name} left out {dropped:,} of {len(values):,} rows as incomplete.", application.span
+            )
         return Matrix(found.matrix, names, names, traits._replace(cases=found.fewest))
 
     return Function(name, "m", f"{help} of the columns, over the complete rows.", f"{name}([1 2; 2 1; 4 5])", apply)

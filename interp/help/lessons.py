@@ -17,7 +17,7 @@ from interp.errors import SycError, did_you_mean
 from interp.formats.decoding import read_text
 from interp.model.matrix import Matrix
 from interp.runtime.interpreter import Interpreter, Quit
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.atomic import whole_file
 
 
@@ -112,9 +112,9 @@ class Course:
     Any error from it ends the lesson.
     """
 
-    def __init__(self, lesson: Lesson, student: Session) -> None:
+    def __init__(self, lesson: Lesson, student: Runtime) -> None:
         self.lesson, self.student = lesson, student
-        self._model = Session(student.catalog, lambda output: None)
+        self._model = Runtime(student.catalog, lambda output: None)
         self.active = True
         self.done = _progress().get(lesson.key, 0) % len(lesson.steps)
         with self._ending_on_failure():
@@ -139,11 +139,11 @@ class Course:
             self.close()
             raise
 
-    def _run(self, session: Session, place: int) -> None:
+    def _run(self, runtime: Runtime, place: int) -> None:
         """Run the answer to the step at that place."""
         try:
-            with session.storage.folders.beside(self.lesson.path):
-                Interpreter(session).run(f"<answer {place + 1}>", self.lesson.steps[place].answer)
+            with runtime.storage.folders.beside(self.lesson.path):
+                Interpreter(runtime).run(f"<answer {place + 1}>", self.lesson.steps[place].answer)
         except Quit:
             raise SycError(self._ended(place, "has QUIT in its answer")) from None
         except SycError as error:
@@ -153,12 +153,12 @@ class Course:
     def _ended(self, place: int, fault: str) -> str:
         return f"The lesson has ended, since step {place + 1} of {self.lesson.path.name} {fault}."
 
-    def _run_silently(self, session: Session, place: int) -> None:
-        deliver, session.deliver = session.deliver, lambda output: None
+    def _run_silently(self, runtime: Runtime, place: int) -> None:
+        deliver, runtime.deliver = runtime.deliver, lambda output: None
         try:
-            self._run(session, place)
+            self._run(runtime, place)
         finally:
-            session.deliver = deliver
+            runtime.deliver = deliver
 
     def _begin_step(self) -> None:
         self._run_silently(self._model, self.done)
@@ -201,14 +201,14 @@ class Course:
         self._model.storage.folders.close()
 
 
-def _state_of(session: Session, name: str) -> Matrix | tuple[str, ...] | None:
+def _state_of(runtime: Runtime, name: str) -> Matrix | tuple[str, ...] | None:
     if name == "DATA":
-        return session.state.data.table if session.state.data else None
+        return runtime.state.data.table if runtime.state.data else None
     if name == "MODEL":
-        return session.state.model or None
-    if name not in session.workspace:
+        return runtime.state.model or None
+    if name not in runtime.workspace:
         return None
-    return session.workspace[name]
+    return runtime.workspace[name]
 
 
 def _difference(name: str, found: object, wanted: object) -> str:

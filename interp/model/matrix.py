@@ -17,7 +17,7 @@ Column = NDArray[Any]
 Places = NDArray[np.intp] | slice
 
 Kind = Literal["RECTANGULAR", "SSCP", "COVARIANCE", "CORRELATION", "DISSIMILARITY", "SIMILARITY"]
-Loadings = Literal["pattern", "structure", "orthogonal"]
+LoadingKind = Literal["pattern", "structure", "orthogonal"]
 """In an orthogonal solution, pattern and structure are the same matrix."""
 
 
@@ -26,7 +26,7 @@ class Traits(NamedTuple):
 
     kind: Kind = "RECTANGULAR"
     cases: float | None = None
-    loadings: Loadings | None = None
+    loadings: LoadingKind | None = None
     variables_in: Literal["rows", "columns"] | None = None
     converged: bool = True
     solution: object = None

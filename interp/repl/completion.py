@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from interp import formats
 from interp.help import pages
 from interp.repl.context import Context, context_at
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.locating import SAMPLES
 
 Candidate = tuple[str, str]
@@ -21,12 +21,12 @@ Candidate = tuple[str, str]
 _MOST_OFFERED = 300
 
 
-class SessionCompleter(Completer):
-    def __init__(self, session: Session) -> None:
-        self.session = session
+class CommandCompleter(Completer):
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        context = context_at(self.session.catalog, document.text_before_cursor)
+        context = context_at(self.runtime.catalog, document.text_before_cursor)
         if not (context.word or complete_event.completion_requested or context.option):
             return
         typed = context.word.lstrip("'\"").casefold()
@@ -39,11 +39,11 @@ class SessionCompleter(Completer):
             )
 
     def _candidates(self, context: Context) -> Iterable[Candidate]:
-        catalog, command = self.session.catalog, context.command
+        catalog, command = self.runtime.catalog, context.command
         if context.at_start:
             usable = {name: catalog.commands[full] for name, full in sorted(catalog.spellings.items())}
             return (
-                (name, each.help) for name, each in usable.items() if each.module in ("", self.session.state.module)
+                (name, each.help) for name, each in usable.items() if each.module in ("", self.runtime.state.module)
             )
         if command is None:
             return ()
@@ -65,7 +65,7 @@ class SessionCompleter(Completer):
             case "solutions":
                 return [*self._matrices(), *_files(context.word, formats.BY_SUFFIX)]
             case "topics":
-                return ((topic, "") for topic in pages.topics(self.session.catalog))
+                return ((topic, "") for topic in pages.topics(self.runtime.catalog))
             case "lessons":
                 from interp.help import lessons
 
@@ -75,11 +75,11 @@ class SessionCompleter(Completer):
         return _files(context.word, ())
 
     def _variables(self) -> Iterator[Candidate]:
-        data = self.session.state.data
+        data = self.runtime.state.data
         return ((name, "variable") for name in (data.names if data else ()))
 
     def _matrices(self) -> Iterator[Candidate]:
-        workspace = self.session.workspace
+        workspace = self.runtime.workspace
         return (
             (name, workspace.peek(name).dimensions if name in workspace else "family") for name in workspace.names()
         )

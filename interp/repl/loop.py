@@ -17,43 +17,43 @@ from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.utils import is_dumb_terminal
 
 from interp.errors import SycError
-from interp.repl.completion import SessionCompleter
+from interp.repl.completion import CommandCompleter
 from interp.repl.highlighting import STYLE, CommandLexer
 from interp.repl.toolbar import toolbar
 from interp.repl.tutor import WORDS, Tutor
 from interp.runtime.interpreter import Interpreter, Quit
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.syntax.blocks import Reader
 from interp.syntax.statements import Lines, brackets, without_strings
 
 _GREETING = "sycrun: SYSTAT's command language. HELP lists the commands, TUTORIAL teaches, QUIT leaves."
 
 
-def converse(session: Session) -> None:
+def converse(runtime: Runtime) -> None:
     """The terminal is that of prompt_toolkit's current app session, which tests can replace."""
     print(_GREETING)
     # Even its plain prompt sends cursor codes, which a dumb terminal would print.
     with create_app_session(output=PlainTextOutput(sys.stdout) if is_dumb_terminal() else None):
-        _Conversation(session).run()
+        _Conversation(runtime).run()
 
 
 class _Conversation:
-    def __init__(self, session: Session) -> None:
-        self.session = session
-        self.interpreter = Interpreter(session)
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.interpreter = Interpreter(runtime)
         self.tutor: Tutor | None = None
-        session.ask = lambda token: PromptSession[str]().prompt(f"Value for {token}: ")
+        runtime.ask = lambda token: PromptSession[str]().prompt(f"Value for {token}: ")
         keys = KeyBindings()
         keys.add("enter", filter=has_focus("DEFAULT_BUFFER"))(self._on_enter)
         self.prompt: PromptSession[str] = PromptSession(
-            message=lambda: [("class:prompt", f"{session.state.module}> ")],
+            message=lambda: [("class:prompt", f"{runtime.state.module}> ")],
             multiline=True,
             prompt_continuation=lambda width, line, wrapped: " " * width if wrapped else "." * (width - 1) + " ",
             key_bindings=keys,
             history=_history(),
             auto_suggest=AutoSuggestFromHistory(),
-            completer=SessionCompleter(session),
-            lexer=CommandLexer(session.catalog),
+            completer=CommandCompleter(runtime),
+            lexer=CommandLexer(runtime.catalog),
             style=STYLE,
             bottom_toolbar=self._toolbar,
             reserve_space_for_menu=6,
@@ -76,7 +76,7 @@ class _Conversation:
                 print("This is a fault in sycrun. Your data and matrices are unchanged.\n", file=sys.stderr)
 
     def _respond(self, typed: str) -> None:
-        state, tutor = self.session.state, self.tutor if self.tutor and self.tutor.active else None
+        state, tutor = self.runtime.state, self.tutor if self.tutor and self.tutor.active else None
         text = tutor.reply_to(typed) if tutor else typed
         if text is None:
             return
@@ -89,14 +89,14 @@ class _Conversation:
             if tutor:
                 tutor.course.close()
             name, state.lesson, self.tutor = state.lesson, "", None
-            self.tutor = Tutor(self.session, name, print)
+            self.tutor = Tutor(self.runtime, name, print)
         elif tutor:
             tutor.review()
 
     def _toolbar(self) -> str:
         in_lesson = self.tutor and self.tutor.active
         idle = f"In a lesson: {WORDS}" if in_lesson else "Tab completes, Ctrl-R searches the history, Ctrl-D leaves"
-        return toolbar(self.session, self.prompt.default_buffer.document.text_before_cursor, idle)
+        return toolbar(self.runtime, self.prompt.default_buffer.document.text_before_cursor, idle)
 
     def _on_enter(self, event: KeyPressEvent) -> None:
         buffer = event.current_buffer
@@ -109,7 +109,7 @@ class _Conversation:
         if text.endswith("\n") and brackets(without_strings(text))[0]:
             return False  # An empty line is the way out of a bracket left open by mistake.
         lines = Lines("", text)
-        list(Reader(lines, self.session.catalog.full_name, bool(self.session.state.typed_names)))
+        list(Reader(lines, self.runtime.catalog.full_name, bool(self.runtime.state.typed_names)))
         return lines.unfinished
 
 

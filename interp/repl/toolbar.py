@@ -2,15 +2,15 @@
 
 from interp.errors import counted, printable
 from interp.repl.context import context_at
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 
 
-def toolbar(session: Session, before_cursor: str, idle: str) -> str:
-    return f" {printable('  |  '.join(_in_force(session)))}\n {_syntax(session, before_cursor) or idle}"
+def toolbar(runtime: Runtime, before_cursor: str, idle: str) -> str:
+    return f" {printable('  |  '.join(_in_force(runtime)))}\n {_syntax(runtime, before_cursor) or idle}"
 
 
-def _in_force(session: Session) -> list[str]:
-    data, waiting = session.state.data, session.state.waiting
+def _in_force(runtime: Runtime) -> list[str]:
+    data, waiting = runtime.state.data, runtime.state.waiting
     parts = ["No data"]
     if data:
         name = " + ".join(source.path.stem for source in data.descent.opened) or "Data"
@@ -22,8 +22,8 @@ def _in_force(session: Session) -> list[str]:
     return parts + ([f"waiting: {waiting.span.text}"] if waiting else [])
 
 
-def _syntax(session: Session, before_cursor: str) -> str:
-    context = context_at(session.catalog, before_cursor)
+def _syntax(runtime: Runtime, before_cursor: str) -> str:
+    context = context_at(runtime.catalog, before_cursor)
     if context.option:
         return f"{context.option.usage}: {context.option.help}"
     if context.command and context.in_options and context.command.options:

@@ -6,14 +6,14 @@ import textwrap
 from collections.abc import Callable
 
 from interp.help import lessons
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 
 WORDS = "HINT, ANSWER, SKIP or LEAVE"
 
 
 class Tutor:
-    def __init__(self, session: Session, name: str, write: Callable[[str], None]) -> None:
-        self.course = course = lessons.Course(lessons.find(name), session)
+    def __init__(self, runtime: Runtime, name: str, write: Callable[[str], None]) -> None:
+        self.course = course = lessons.Course(lessons.find(name), runtime)
         self._write = write
         resumed = " You are back where you left off, with the earlier steps' results in place." * bool(course.done)
         self._say(f"Lesson: {course.lesson.title}.{resumed}\n\nType any commands you like, or {WORDS}.")

@@ -45,9 +45,9 @@ class Options:
     def span(self, name: str) -> Span:
         return self.given[name].span
 
-    def chosen(self, group: str, default: str = "") -> str:
-        """The name of the option that was given from a group."""
-        return next((name for name, given in self.given.items() if given.option.group == group), default)
+    def chosen(self, one_of: str, default: str = "") -> str:
+        """The name of the option that was given from those that contradict each other."""
+        return next((name for name, given in self.given.items() if given.option.one_of == one_of), default)
 
     def allow_only_if(self, name: str, allowed: bool, needs: str) -> None:
         if name in self.given and not allowed:
@@ -56,7 +56,9 @@ class Options:
     def expressions(self) -> dict[str, Node]:
         """The values that are known only when the command runs."""
         return {
-            name: entry.value for name, entry in self.given.items() if isinstance(entry.value, tree.Name | tree.Group)
+            name: entry.value
+            for name, entry in self.given.items()
+            if isinstance(entry.value, tree.Name | tree.Parenthesised)
         }
 
     def evaluated(self, number_of: Callable[[Node], float], is_value: Callable[[str], bool]) -> Options:
@@ -204,7 +206,7 @@ def _given(command: Command, tail: tuple[Node, ...]) -> dict[str, Given]:
         option = entry.option
         for earlier in given.values():
             same = earlier.option is option
-            if (same and earlier.value != entry.value) or (not same and option.group == earlier.option.group != ""):
+            if (same and earlier.value != entry.value) or (not same and option.one_of == earlier.option.one_of != ""):
                 message = f"{earlier.span.text} and {entry.span.text} contradict each other."
                 raise SycError(message, Label(entry.span), Label(earlier.span), hint="Keep one of them.")
         given[option.name] = entry
@@ -252,7 +254,7 @@ def _value(option: Option, node: Node) -> Any:
         return new_name(node, "matrix")
     if option.number and isinstance(node, tree.Number):
         return _in_bounds(option, node.value, node.span)
-    if option.number and isinstance(node, tree.Name | tree.Group):
+    if option.number and isinstance(node, tree.Name | tree.Parenthesised):
         word = node.span.text
         if not (expand_abbreviation(word, spellings(option.choices)) or did_you_mean(word, option.words)):
             return node

@@ -15,17 +15,17 @@ from interp.runtime.binding import bind
 from interp.runtime.catalog import LACKING, LACKING_MODULES, SKIPPED
 from interp.runtime.interpreter import require_module
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
 from interp.syntax.statements import Lines, Statement
 
 
 class Checker:
-    def __init__(self, session: Session, on_error: Callable[[SycError], None]) -> None:
-        self.session = session
-        self.outline = Outline(session)
-        session.submit = self._submit
+    def __init__(self, runtime: Runtime, on_error: Callable[[SycError], None]) -> None:
+        self.runtime = runtime
+        self.outline = Outline(runtime)
+        runtime.submit = self._submit
         self._on_error = on_error
         self._reported: set[tuple[str, str]] = set()
         self._foreign: Counter[str] = Counter()
@@ -33,13 +33,13 @@ class Checker:
         self._checked: set[tuple[Path, frozenset[tuple[str, str]]]] = set()
 
     def run(self, name: str, text: str) -> None:
-        self._steps(Reader(Lines(name, text), self.session.catalog.full_name))
+        self._steps(Reader(Lines(name, text), self.runtime.catalog.full_name))
         self._summarise(name)
 
     def run_file(self, path: Path) -> None:
         self._open_files.append(path.resolve())
         try:
-            with self.session.storage.folders.beside(path):
+            with self.runtime.storage.folders.beside(path):
                 self.run(str(path), read_text(path))
         finally:
             self._open_files.pop()
@@ -50,22 +50,22 @@ class Checker:
         for names, verb in ((SKIPPED, "would skip"), (LACKING, "lacks")):
             if found := [f"{each} ({times})" for each, times in self._foreign.items() if each in names]:
                 lines.append(f"  sycrun {verb}: {listing(found, most=99)}")
-        self.session.emit(Text("\n".join(lines), verbatim=True))
+        self.runtime.emit(Text("\n".join(lines), verbatim=True))
         self._reported.clear()
         self._foreign.clear()
 
     def _submit(self, path: Path, span: Span) -> None:
-        key = (path.resolve(), frozenset(self.session.tokens.items()))
+        key = (path.resolve(), frozenset(self.runtime.tokens.items()))
         if key[0] in self._open_files:
-            self.session.warn(f"{path.name} submits itself.", span)
+            self.runtime.warn(f"{path.name} submits itself.", span)
         elif key in self._checked or len(self._open_files) > 30:
             self.outline.lose_track()
         else:
             self._checked.add(key)
             self._open_files.append(key[0])
             try:
-                with self.session.storage.folders.beside(path):
-                    self._steps(Reader(Lines(str(path), read_text(path)), self.session.catalog.full_name))
+                with self.runtime.storage.folders.beside(path):
+                    self._steps(Reader(Lines(str(path), read_text(path)), self.runtime.catalog.full_name))
             finally:
                 self._open_files.pop()
 
@@ -91,21 +91,21 @@ class Checker:
 
     def _guarded(self, steps: tuple[Step, ...]) -> None:
         """Within a loop, the arm of an IF may use what only a later command of an earlier pass has made."""
-        if self.session.counters:
+        if self.runtime.counters:
             self.outline.lose_track()
         self._steps(steps)
 
     def _loop(self, loop: Loop) -> None:
-        head, before = loop.head, self.session.counters
+        head, before = loop.head, self.runtime.counters
         self._statement(head)
-        is_for = self.session.catalog.full_name(head.word.text) == "FOR"
+        is_for = self.runtime.catalog.full_name(head.word.text) == "FOR"
         counter = head.part(head.word.end, head.end).word.text if is_for else ""
-        self.session.counters = {**before, counter.casefold(): 1.0}
+        self.runtime.counters = {**before, counter.casefold(): 1.0}
         self._steps(loop.body)
-        self.session.counters = before
+        self.runtime.counters = before
 
     def _typed(self, typed: TypedData) -> None:
-        state = self.session.state
+        state = self.runtime.state
         try:
             if state.typed_names:
                 self.outline.variables = Names(state.typed_names)
@@ -115,22 +115,22 @@ class Checker:
         state.typed_names, state.typed_kind = (), "RECTANGULAR"
 
     def _statement(self, statement: Statement) -> None:
-        session = self.session
-        name = session.catalog.full_name(statement.word.text)
+        runtime = self.runtime
+        name = runtime.catalog.full_name(statement.word.text)
         if name in SKIPPED | LACKING:
             self._foreign[name] += 1
         if name in LACKING_MODULES:
-            session.state.module = name
+            runtime.state.module = name
         # Within a module that sycrun lacks, commands that it does not know are most likely that module's own.
-        is_its_own = not name or (name in session.catalog.commands and session.catalog.commands[name].module != "")
-        if name not in SKIPPED and session.state.module in LACKING_MODULES and is_its_own:
+        is_its_own = not name or (name in runtime.catalog.commands and runtime.catalog.commands[name].module != "")
+        if name not in SKIPPED and runtime.state.module in LACKING_MODULES and is_its_own:
             return
         try:
             if name in SKIPPED:
-                session.catalog.refuse_if_cut_short(statement, self.outline.variables or Names())
+                runtime.catalog.refuse_if_cut_short(statement, self.outline.variables or Names())
                 return
-            call = bind(session.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
-            require_module(session, call)
+            call = bind(runtime.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
+            require_module(runtime, call)
             for option, node in call.options.expressions().items():
                 self.outline.need_values(node)
                 del call.options.given[option]
@@ -140,10 +140,10 @@ class Checker:
             self._report(error.locate(statement.span))
 
     def _token(self, name: str) -> str | None:
-        if name in self.session.counters:
+        if name in self.runtime.counters:
             self.outline.lose_track()
             return "1"
-        return self.session.tokens.get(name)
+        return self.runtime.tokens.get(name)
 
     def _report(self, error: SycError) -> None:
         if (key := (error.message, error.labels[0].span.place)) not in self._reported:

@@ -19,9 +19,9 @@ from interp.syntax.tree import Shape
 if TYPE_CHECKING:
     from interp.runtime.binding import Call
     from interp.runtime.outline import Outline
-    from interp.runtime.session import Session
+    from interp.runtime.state import Runtime
 
-    Handler = Callable[[Session, Call], Iterable[Result] | None]
+    Handler = Callable[[Runtime, Call], Iterable[Result] | None]
     Foresight = Callable[[Outline, Call], None]
 
 Subject = Literal["variables", "matrices", "data", "files", "topics", "lessons", "solutions", ""]
@@ -60,8 +60,8 @@ class Option(NamedTuple):
     default: Any = None
     bare: Any = None
     """The value where it is named without one. With none, it must have a value."""
-    group: str = ""
-    """Options of one group contradict each other."""
+    one_of: str = ""
+    """Options that have the same word here contradict each other."""
     in_full: str = ""
     """The whole word, where the name is short for one."""
     example: str = ""
@@ -185,7 +185,7 @@ class Function(NamedTuple):
     example: str
     """An expression that works in MAT."""
     apply: Callable[..., Matrix | tuple[Matrix, ...]]
-    """Takes a `Site`, then an `Operand` for each argument."""
+    """Takes an `Application`, then an `Operand` for each argument."""
     results: int = 0
     """A procedure for CALL assigns its first so many arguments."""
 

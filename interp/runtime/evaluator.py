@@ -16,13 +16,13 @@ from interp.runtime import subscripts
 from interp.runtime.catalog import Catalog
 from interp.runtime.declarations import Function
 from interp.runtime.lists import ambiguous, counting, named_places, spelled_names
-from interp.runtime.operands import Operand, Site
+from interp.runtime.operands import Application, Operand
 from interp.runtime.operators import BINARY, UNARY
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
 if TYPE_CHECKING:
-    from interp.runtime.session import Session
+    from interp.runtime.state import Runtime
 
 # What other languages call our functions.
 _ELSEWHERE = {"MEAN": "AVG", "SD": "STD", "LN": "LOG", "LOG10": "L10", "T": "TRP", "TRANSPOSE": "TRP", "COV": "COVA"}
@@ -31,8 +31,8 @@ _ELSEWHERE = {"MEAN": "AVG", "SD": "STD", "LN": "LOG", "LOG10": "L10", "T": "TRP
 class Scope:
     """What names mean in one expression: the table's columns if there is one, loop variables, then matrices."""
 
-    def __init__(self, session: Session, table: Matrix | None = None, active: NDArray[np.bool_] | None = None) -> None:
-        self.session = session
+    def __init__(self, runtime: Runtime, table: Matrix | None = None, active: NDArray[np.bool_] | None = None) -> None:
+        self.runtime = runtime
         self.table = table
         self.casewise = table is not None
         self.active = active
@@ -44,7 +44,7 @@ class Scope:
         """Off for a condition that is read again, whose names were settled the first time."""
 
     def over(self, table: Matrix) -> Scope:
-        return Scope(self.session, table)
+        return Scope(self.runtime, table)
 
     def evaluate(self, node: Node) -> Operand:
         try:
@@ -57,16 +57,20 @@ class Scope:
                     left = self.evaluate(node.first)
                     for operator, operand in node.rest:
                         span = node.first.span.through(operand.span)
-                        left = Operand(BINARY[operator.text](Site(self, span), left, self.evaluate(operand)), span)
+                        left = Operand(
+                            BINARY[operator.text](Application(self, span), left, self.evaluate(operand)), span
+                        )
                     return left
-                case tree.Group():
+                case tree.Parenthesised():
                     matrix = self.evaluate(node.inner).matrix
                 case tree.Apply():
                     matrix = self._apply(node)
                 case tree.Subscript():
                     matrix = subscripts.read(self, node)
                 case tree.Unary():
-                    matrix = Site(self, node.span).by_element(UNARY[node.operator.text], [self.evaluate(node.operand)])
+                    matrix = Application(self, node.span).by_element(
+                        UNARY[node.operator.text], [self.evaluate(node.operand)]
+                    )
                 case tree.String():
                     matrix = Matrix.scalar(node.text)
                 case tree.Literal():
@@ -95,14 +99,14 @@ class Scope:
 
     def knows(self, name: str) -> bool:
         """Whether a name is a loop variable or a matrix."""
-        return name.casefold() in self.session.counters or name in self.session.workspace
+        return name.casefold() in self.runtime.counters or name in self.runtime.workspace
 
     def report_undefined(self, cells: NDArray[np.bool_], span: Span) -> None:
         if self.active is not None and len(cells) == len(self.active):
             cells = cells[self.active]
         if count := int(cells.sum()):
             what = counted(count, "case" if self.casewise else "cell")
-            self.session.warn(f"{span.text[:60]} has no value for {what}, set to missing.", span)
+            self.runtime.warn(f"{span.text[:60]} has no value for {what}, set to missing.", span)
 
     @property
     def _columns(self) -> Names:
@@ -115,7 +119,7 @@ class Scope:
 
     def value_named(self, name: str) -> Matrix:
         """A loop variable or a matrix."""
-        counter, workspace = self.session.counters.get(name.casefold()), self.session.workspace
+        counter, workspace = self.runtime.counters.get(name.casefold()), self.runtime.workspace
         if counter is None:
             return workspace[name] if self.casewise else workspace.peek(name)
         if name in workspace:
@@ -132,10 +136,10 @@ class Scope:
         return column
 
     def kind_of(self, name: str) -> str:
-        return "the loop variable" if name.casefold() in self.session.counters else "the matrix"
+        return "the loop variable" if name.casefold() in self.runtime.counters else "the matrix"
 
     def _name(self, name: str, span: Span) -> Matrix:
-        key, session = name.casefold(), self.session
+        key, runtime = name.casefold(), self.runtime
         if self.casewise and (place := self._columns.find(name)) is not None:
             return self._unrivalled_column(place, name)
         if key in self.bound:
@@ -145,35 +149,35 @@ class Scope:
             if self.casewise:
                 self.bound[key] = value
             return value
-        function = session.catalog.functions.get(name.upper())
+        function = runtime.catalog.functions.get(name.upper())
         if function and function.admits(0):
-            return cast(Matrix, function.apply(Site(self, span)))
+            return cast(Matrix, function.apply(Application(self, span)))
         if name == "@":
             raise SycError("@ stands for each variable only in LET (a, b) = ...")
         if self.casewise:
             hint = did_you_mean(name, self._columns) or f"NAMES lists the variables. Text needs quotes: '{name}'."
             raise SycError(f"There is no variable named {name}.", hint=hint)
-        if session.state.data and session.state.data.names.find(name) is not None:
+        if runtime.state.data and runtime.state.data.names.find(name) is not None:
             hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
             raise SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
-        return session.workspace.peek(name)
+        return runtime.workspace.peek(name)
 
     def _apply(self, node: tree.Apply) -> Matrix:
-        stem, session = node.name.text, self.session
+        stem, runtime = node.name.text, self.runtime
         if len(node.arguments) == 1 and (self._columns.has_stem(stem) or self._is_numbered_matrix(node)):
             names = spelled_names(node, self.number)
             if len(names) == 1:
                 return self._name(names[0], node.span)
-        if stem in session.workspace and not _fits(session.catalog.functions.get(stem.upper()), node):
+        if stem in runtime.workspace and not _fits(runtime.catalog.functions.get(stem.upper()), node):
             raise SycError("A subscript needs a semicolon.", hint=f"Write {stem}(rows;columns). Either may be empty.")
-        function = function_called(session.catalog, node)
-        return cast(Matrix, function.apply(Site(self, node.span), *self._arguments(function, node)))
+        function = function_called(runtime.catalog, node)
+        return cast(Matrix, function.apply(Application(self, node.span), *self._arguments(function, node)))
 
     def _is_numbered_matrix(self, node: tree.Apply) -> bool:
-        stem, workspace = node.name.text, self.session.workspace
+        stem, workspace = node.name.text, self.runtime.workspace
         if workspace.family(stem) or node.span.text in workspace:
             return True
-        unknown = stem.upper() not in self.session.catalog.functions
+        unknown = stem.upper() not in self.runtime.catalog.functions
         return unknown and any(name.casefold().startswith(f"{stem.casefold()}(") for name in workspace)
 
     def _arguments(self, function: Function, node: tree.Apply) -> Iterator[Operand]:

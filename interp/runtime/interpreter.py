@@ -18,7 +18,7 @@ from interp.model.results import Echo, Plot, Result, Table
 from interp.runtime.binding import Call, bind, text_of
 from interp.runtime.catalog import DRAWING, LACKING, SKIPPED
 from interp.runtime.evaluator import Scope
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax import tree
 from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData, structural_fault
@@ -39,8 +39,8 @@ class _RunawayError(SycError):
 class Interpreter:
     """With `on_error`, a failed command is passed to it and the run goes on. Without, its error is raised."""
 
-    def __init__(self, session: Session, on_error: Callable[[SycError], None] | None = None) -> None:
-        self.session = session
+    def __init__(self, runtime: Runtime, on_error: Callable[[SycError], None] | None = None) -> None:
+        self.runtime = runtime
         self.on_error = on_error
         self._frames: list[Callable[[], str]] = []
         self._calls: dict[Statement, Call] = {}
@@ -48,38 +48,38 @@ class Interpreter:
         self._has_failed = False
 
     def run(self, name: str, text: str) -> None:
-        session = self.session
-        session.submit, failed = self._submit, True
+        runtime = self.runtime
+        runtime.submit, failed = self._submit, True
         try:
             with np.errstate(all="ignore"):
                 for step, written in self._echoed(Lines(name, text)):
-                    session.said.clear()
+                    runtime.reported.clear()
                     self._calls.clear()
-                    word = session.catalog.full_name(step.word.text) if isinstance(step, Statement) else ""
+                    word = runtime.catalog.full_name(step.word.text) if isinstance(step, Statement) else ""
                     if self._steps([step]) and word not in _NOT_WORK:
-                        session.journal.append(written)
+                        runtime.journal.append(written)
             failed = self._has_failed
         except Quit:
             failed = self._has_failed
             raise
         finally:
-            session.write_transcript(failed)
+            runtime.write_transcript(failed)
 
     def run_file(self, path: Path) -> None:
-        with self.session.storage.folders.beside(path):
+        with self.runtime.storage.folders.beside(path):
             self.run(str(path), read_text(path))
 
     def _echoed(self, lines: Lines) -> Iterator[tuple[Step, str]]:
         """Each step with its lines as they were written, and the comments before them."""
-        session, start = self.session, 0
-        for step in Reader(lines, session.catalog.full_name, awaiting_data=bool(session.state.typed_names)):
+        runtime, start = self.runtime, 0
+        for step in Reader(lines, runtime.catalog.full_name, awaiting_data=bool(runtime.state.typed_names)):
             written, start = "\n".join(lines.lines[start : lines.next]).strip(), lines.next
-            session.emit(Echo(written, session.state.echo))
+            runtime.emit(Echo(written, runtime.state.echo))
             yield structural_fault(step) or step, written
 
     def _submit(self, path: Path, span: Span) -> None:
         steps = (step for step, _ in self._echoed(Lines(str(path), read_text(path))))
-        with self.session.storage.folders.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
+        with self.runtime.storage.folders.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
             self._steps(steps)
 
     @contextmanager
@@ -113,8 +113,8 @@ class Interpreter:
                 error.trail = error.trail or [text for frame in reversed(self._frames) if (text := frame())]
                 if self.on_error is None or (isinstance(error, _RunawayError) and self._frames):
                     raise
-                if (key := (error.message, *error.labels)) not in self.session.said:
-                    self.session.said.add(key)
+                if (key := (error.message, *error.labels)) not in self.runtime.reported:
+                    self.runtime.reported.add(key)
                     self.on_error(error)
                 succeeded, self._has_failed = False, True
         return succeeded
@@ -123,45 +123,45 @@ class Interpreter:
         """The bound command, made once however often a loop runs it. None for a command that is skipped."""
         if call := self._calls.get(statement):
             return call
-        session = self.session
-        name = session.catalog.full_name(statement.word.text)
+        runtime = self.runtime
+        name = runtime.catalog.full_name(statement.word.text)
         if name in SKIPPED:
             self._skip(name, statement)
             return None
         with blame(statement.span):
             filled = filled_in(statement, self._token, self._unset_token, defines=name == "TOKEN")
         if filled is not statement:
-            return self._call(filled) if not name and "&" not in filled.text else bind(session.catalog, filled)
-        call = self._calls[statement] = bind(session.catalog, statement)
+            return self._call(filled) if not name and "&" not in filled.text else bind(runtime.catalog, filled)
+        call = self._calls[statement] = bind(runtime.catalog, statement)
         return call
 
     def _skip(self, name: str, statement: Statement) -> None:
-        data = self.session.state.data
-        self.session.catalog.refuse_if_cut_short(statement, data.names if data else Names())
+        data = self.runtime.state.data
+        self.runtime.catalog.refuse_if_cut_short(statement, data.names if data else Names())
         if not self._has_skipped:
             text = f"{name} is skipped, as are SYSTAT's other graphics, window and label commands. No number changes."
-            self.session.warn(text, statement.word)
+            self.runtime.warn(text, statement.word)
         self._has_skipped = True
         if name in DRAWING:
-            self.session.state.plots = None
+            self.runtime.state.plots = None
 
     def _token(self, name: str) -> str | None:
-        counters = self.session.counters
-        if name in counters and name in self.session.tokens:
+        counters = self.runtime.counters
+        if name in counters and name in self.runtime.tokens:
             raise SycError(f"&{name} could be the token or the loop variable.", hint="Give one of them another name.")
-        return spelled(counters[name]) if name in counters else self.session.tokens.get(name)
+        return spelled(counters[name]) if name in counters else self.runtime.tokens.get(name)
 
     def _unset_token(self, span: Span) -> str:
-        if self.session.ask is None:
+        if self.runtime.ask is None:
             return refuse_unset(span)
-        value = self.session.tokens[span.text[1:].casefold()] = self.session.ask(span.text)
-        self.session.journal.append(f'TOKEN {span.text}="{value}"')
+        value = self.runtime.tokens[span.text[1:].casefold()] = self.runtime.ask(span.text)
+        self.runtime.journal.append(f'TOKEN {span.text}="{value}"')
         return value
 
     def _execute(
         self, statement: Statement, typed: Source | None = None, cases: NDArray[np.bool_] | None = None
     ) -> None:
-        session, state = self.session, self.session.state
+        runtime, state = self.runtime, self.runtime.state
         if statement not in self._calls or self._calls[statement].command.is_analysis:
             self._forget_plots_before(statement)
         call = self._call(statement)
@@ -169,12 +169,12 @@ class Interpreter:
             return
         command, before = call.command, vars(state).copy()
         try:
-            require_module(session, call)
+            require_module(runtime, call)
             if call.options.given:
-                call = call._replace(options=call.options.evaluated(Scope(session).number, Scope(session).knows))
+                call = call._replace(options=call.options.evaluated(Scope(runtime).number, Scope(runtime).knows))
             if typed is not None or cases is not None:
                 call = call._replace(typed=typed, cases=cases)
-            if results := list(command.run(session, call) or ()):
+            if results := list(command.run(runtime, call) or ()):
                 before = {}  # It has taken effect, whatever befalls the printing.
                 self._show(results)
         except BaseException as failure:
@@ -184,18 +184,18 @@ class Interpreter:
 
     def _forget_plots_before(self, statement: Statement) -> None:
         """After an analysis, even one that failed or that sycrun lacks, GSAVE must not write an earlier one's plot."""
-        catalog = self.session.catalog
+        catalog = self.runtime.catalog
         name = catalog.full_name(statement.word.text)
         is_analysis = name in catalog.commands and catalog.commands[name].is_analysis
         if is_analysis or name in LACKING or (not name and self.on_error):
-            self.session.state.plots = ()
+            self.runtime.state.plots = ()
 
     def _show(self, results: list[Result]) -> None:
-        session, state = self.session, self.session.state
+        runtime, state = self.runtime, self.runtime.state
         state.plots = tuple(result for result in results if isinstance(result, Plot)) or state.plots
         for result in results:
-            if session.prints("SHORT") or not isinstance(result, Plot):
-                session.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
+            if runtime.prints("SHORT") or not isinstance(result, Plot):
+                runtime.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
 
     def _head(self, statement: Statement) -> Call:
         call = self._call(statement)
@@ -219,9 +219,9 @@ class Interpreter:
             self.on_error = on_error
 
     def _count(self, call: Call, body: tuple[Step, ...]) -> None:
-        counters, name = self.session.counters, text_of(call.arguments[0])
+        counters, name = self.runtime.counters, text_of(call.arguments[0])
         key = name.casefold()
-        first, last, step = [*map(Scope(self.session).number, call.arguments[1:]), 1.0][:3]
+        first, last, step = [*map(Scope(self.runtime).number, call.arguments[1:]), 1.0][:3]
         if key in counters:
             raise SycError(f"{name} already counts an enclosing loop.", call.arguments[0].span)
         if step == 0 or not np.isfinite((last - first) / step):
@@ -238,13 +238,13 @@ class Interpreter:
             counters.pop(key, None)
 
     def _decide(self, condition: tree.Node) -> float:
-        value = Scope(self.session).evaluate(condition)
+        value = Scope(self.runtime).evaluate(condition)
         if value.matrix.shape != (1, 1):
             raise SycError("A condition must be one number here.", value.label)
         return float(abs(np.sign(value.numbers()[0, 0])))
 
     def _branch(self, branch: Branch) -> None:
-        state = self.session.state
+        state = self.runtime.state
         if state.data and self._is_casewise(branch):
             before = vars(state).copy()
             try:
@@ -267,7 +267,7 @@ class Interpreter:
     def _is_casewise(self, step: Step) -> bool:
         if isinstance(step, Branch):
             return all(map(self._is_casewise, step.steps))
-        return isinstance(step, Statement) and self.session.catalog.full_name(step.word.text) in _CASEWISE_COMMANDS
+        return isinstance(step, Statement) and self.runtime.catalog.full_name(step.word.text) in _CASEWISE_COMMANDS
 
     def _branch_by_case(self, branch: Branch, cases: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Run each arm on the cases that it applies to. Gives the cases that no DELETE has removed."""
@@ -275,7 +275,7 @@ class Interpreter:
         for arm in branch.arms:
             condition, verdict = self._head(arm.head).arguments[0], np.full(len(cases), np.nan)
             with blame(condition.span):
-                scope = Scope(self.session, self.session.data.table, undecided[left])
+                scope = Scope(self.runtime, self.runtime.data.table, undecided[left])
                 verdict[left] = scope.truth(condition)
             chosen, undecided = undecided & (verdict == 1), undecided & (verdict == 0)
             # A condition on variables runs even for no case, so that the same variables are made from any data.
@@ -293,13 +293,13 @@ class Interpreter:
                 left[left] = self._branch_by_case(step, cases[left])
             elif isinstance(step, Statement):
                 self._execute(step, cases=cases[left])
-                if self.session.data.table.height < left.sum():
+                if self.runtime.data.table.height < left.sum():
                     left &= ~cases
 
 
-def require_module(session: Session, call: Call) -> None:
+def require_module(runtime: Runtime, call: Call) -> None:
     module = call.command.module
-    if module and module != session.state.module:
+    if module and module != runtime.state.module:
         hint = f"Put the command {module} before it."
         raise SycError(f"{call.command.name} belongs to the {module} module.", call.statement.word, hint=hint)
 

@@ -84,7 +84,7 @@ class Operand(NamedTuple):
         return values
 
 
-class Site(NamedTuple):
+class Application(NamedTuple):
     """Where an operator or function is being applied."""
 
     scope: Scope

@@ -11,14 +11,14 @@ from interp.errors import Label, SycError, blame
 from interp.limits import require_memory
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Column, Floats, Matrix, missing
-from interp.runtime.operands import Operand, Site, require_same_order
+from interp.runtime.operands import Application, Operand, require_same_order
 from interp.stats import linear
 
-Binary = Callable[[Site, Operand, Operand], Matrix]
+Binary = Callable[[Application, Operand, Operand], Matrix]
 
 
 def _cellwise(compute: Callable[[Floats, Floats], Floats]) -> Binary:
-    return lambda site, left, right: site.by_element(compute, (left, right))
+    return lambda application, left, right: application.by_element(compute, (left, right))
 
 
 def _cell_power(base: Floats, exponent: Floats) -> Floats:
@@ -26,10 +26,10 @@ def _cell_power(base: Floats, exponent: Floats) -> Floats:
     return np.where(np.isnan(base + exponent), np.nan, base**exponent)
 
 
-def _product(site: Site, left: Operand, right: Operand) -> Matrix:
+def _product(application: Application, left: Operand, right: Operand) -> Matrix:
     a, b = left.matrix, right.matrix
-    if site.scope.casewise or (1, 1) in (a.shape, b.shape):
-        return site.by_element(np.multiply, (left, right))
+    if application.scope.casewise or (1, 1) in (a.shape, b.shape):
+        return application.by_element(np.multiply, (left, right))
     if a.width != b.height:
         hints = [f"TRP({left.span.text})*{right.span.text} would fit."] * (a.height == b.height)
         hints += [f"{left.span.text}*TRP({right.span.text}) would fit."] * (a.width == b.width)
@@ -42,13 +42,13 @@ def _product(site: Site, left: Operand, right: Operand) -> Matrix:
         )
     require_same_order(left, a.column_names, right, b.row_names, "rows")
     require_memory(a.height * b.width, f"The {a.height} x {b.width} product")
-    return Matrix(site.defined(left.complete() @ right.complete()), a.row_names, b.column_names)
+    return Matrix(application.defined(left.complete() @ right.complete()), a.row_names, b.column_names)
 
 
-def _power(site: Site, left: Operand, right: Operand) -> Matrix:
+def _power(application: Application, left: Operand, right: Operand) -> Matrix:
     base = left.matrix
-    if site.scope.casewise or base.shape == right.matrix.shape == (1, 1):
-        return site.by_element(_cell_power, (left, right))
+    if application.scope.casewise or base.shape == right.matrix.shape == (1, 1):
+        return application.by_element(_cell_power, (left, right))
     if base.height != base.width or right.matrix.shape != (1, 1):
         message = "A matrix power needs a square matrix and a single number."
         raise SycError(message, left.label, right.label, hint="To raise each cell to a power, use ##.")
@@ -60,14 +60,14 @@ def _power(site: Site, left: Operand, right: Operand) -> Matrix:
             factor = linear.inverse(left.complete()) if exponent < 0 else left.complete()
             result = np.linalg.matrix_power(factor, abs(int(exponent)))
     rows, columns = (base.column_names, base.row_names) if exponent < 0 else (base.row_names, base.column_names)
-    return Matrix(site.defined(result), rows, columns)
+    return Matrix(application.defined(result), rows, columns)
 
 
-def _join(axis: int, site: Site, left: Operand, right: Operand) -> Matrix:
+def _join(axis: int, application: Application, left: Operand, right: Operand) -> Matrix:
     a, b = left.matrix, right.matrix
-    if site.scope.casewise:
+    if application.scope.casewise:
         raise SycError(
-            "|| and // join matrices, not cases.", site.span, hint="Use OR for either, or CAT$ to join text."
+            "|| and // join matrices, not cases.", application.span, hint="Use OR for either, or CAT$ to join text."
         )
     noun = "columns" if axis else "rows"
     if a.shape[axis] != b.shape[axis]:
@@ -79,17 +79,17 @@ def _join(axis: int, site: Site, left: Operand, right: Operand) -> Matrix:
         )
     ours, theirs = (a.column_names, b.column_names) if axis else (a.row_names, b.row_names)
     require_same_order(left, ours, right, theirs, noun)
-    with blame(site.span):
+    with blame(application.span):
         return stacked([a, b]) if axis else beside([a, b])
 
 
-def _compare(test: np.ufunc, site: Site, left: Operand, right: Operand) -> Matrix:
+def _compare(test: np.ufunc, application: Application, left: Operand, right: Operand) -> Matrix:
     operands = (left, right)
     if any(operand.span.text.strip("() ") == "." or _is_blank_string(operand) for operand in operands):
         # Against a literal missing value, what is missing counts as less than all that is present.
         cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
         presence = [1.0 * ~missing(each) * (not _is_blank_string(op)) for each, op in zip(cells, operands, strict=True)]
-        return site.by_element(lambda a, b: test(a, b).astype(float), operands, presence)
+        return application.by_element(lambda a, b: test(a, b).astype(float), operands, presence)
     if left.is_text != right.is_text:
         text = left if left.is_text else right
         if text.matrix.is_spoilt(0):
@@ -104,7 +104,7 @@ def _compare(test: np.ufunc, site: Site, left: Operand, right: Operand) -> Matri
     def compare(a: Column, b: Column) -> Floats:
         return np.where(missing(a) | missing(b), np.nan, test(a, b))
 
-    return site.by_element(compare, operands, cells)
+    return application.by_element(compare, operands, cells)
 
 
 def _is_blank_string(operand: Operand) -> bool:

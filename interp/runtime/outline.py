@@ -9,15 +9,15 @@ from interp.errors import SycError, blame, did_you_mean
 from interp.model.names import Names
 from interp.runtime.evaluator import function_called
 from interp.runtime.lists import literal_number, spelled_names, variable_places
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
 
 class Outline:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
         self.variables: Names | None = None
         self.matrices: set[str] = set()
         self.knows_matrices = True
@@ -50,9 +50,9 @@ class Outline:
         if PureWindowsPath(name).stem.casefold() in self.files:
             return None
         try:
-            return self.session.storage.folders.locate(name)
+            return self.runtime.storage.folders.locate(name)
         except SycError as error:
-            self.session.warn(f"{error.message} {error.hint}", node.span)
+            self.runtime.warn(f"{error.message} {error.hint}", node.span)
             return None
 
     def need_variables(self, nodes: Sequence[Node]) -> None:
@@ -68,7 +68,7 @@ class Outline:
 
     def need_values(self, node: Node, casewise: bool = False, in_list: bool = False) -> None:
         """Check the names and function calls of an expression. Names `in_list` may be those of rows or columns."""
-        functions = self.session.catalog.functions
+        functions = self.runtime.catalog.functions
         match node:
             case tree.Name(text=name):
                 if in_list or name == "@" or name.upper() in functions or self._is_value(name):
@@ -84,12 +84,12 @@ class Outline:
                     self.need_values(entry, casewise, in_list=True)
                 return
             case tree.Apply() if not self._may_be_numbered_name(node, casewise, in_list):
-                function_called(self.session.catalog, node)
+                function_called(self.runtime.catalog, node)
         for child in tree.children(node):
             self.need_values(child, casewise, in_list)
 
     def _is_value(self, name: str) -> bool:
-        return name.casefold() in self.matrices or name.casefold() in self.session.counters
+        return name.casefold() in self.matrices or name.casefold() in self.runtime.counters
 
     def _has_counter(self, root: Node) -> bool:
         return any(
@@ -105,4 +105,4 @@ class Outline:
             return True
         names = [inner.text for inner, _ in tree.walk(node.arguments[0]) if isinstance(inner, tree.Name)]
         unsure = in_list or (self.variables is None if casewise else not self.knows_matrices)
-        return unsure and all(name.casefold() in self.session.counters for name in names)
+        return unsure and all(name.casefold() in self.runtime.counters for name in names)

@@ -29,7 +29,7 @@ def read(scope: Scope, node: tree.Subscript) -> Matrix:
 
 
 def assign(scope: Scope, name: str, node: tree.Subscript, value: Operand) -> None:
-    workspace = scope.session.workspace
+    workspace = scope.runtime.workspace
     with blame(node.target.span):
         matrix = workspace.peek(name)
     rows, columns = _locate(scope, matrix, node)

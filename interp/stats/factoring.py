@@ -47,8 +47,8 @@ class Solution(NamedTuple):
     unrotated: Floats
     pattern: Floats
     phi: Floats
-    turn: Floats
-    """The rotated factors' axes, so that the structure is `unrotated @ turn`."""
+    axes: Floats
+    """The rotated factors' axes, so that the structure is `unrotated @ axes`."""
     uniqueness: Floats
     converged: Flags
     iterations: Indices
@@ -92,22 +92,22 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
     """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
     found = _extract(matrices, count, recipe, near)
     loadings = found.loadings * majority_signs(found.loadings / np.sqrt(diagonal(matrices))[..., None])
-    turn, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
+    axes, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
     rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
     pattern = loadings
     if recipe.rotation != "NONE" and count > 1:
         if len(usable := np.flatnonzero(substantial(loadings, matrices).all(axis=1))):
-            turn[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
-        pattern = loadings @ np.linalg.inv(turn).mT
-        order, signs = arrangement(pattern, turn.mT @ turn)
-        pattern, turn = (np.take_along_axis(part * signs, order[:, None, :], axis=2) for part in (pattern, turn))
-    phi = turn.mT @ turn if recipe.is_oblique else np.zeros_like(turn)
+            axes[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
+        pattern = loadings @ np.linalg.inv(axes).mT
+        order, signs = arrangement(pattern, axes.mT @ axes)
+        pattern, axes = (np.take_along_axis(part * signs, order[:, None, :], axis=2) for part in (pattern, axes))
+    phi = axes.mT @ axes if recipe.is_oblique else np.zeros_like(axes)
     phi[:, np.arange(count), np.arange(count)] = 1
     return Solution(
         loadings,
         pattern,
         phi,
-        turn,
+        axes,
         found.uniqueness,
         found.converged,
         found.iterations,
@@ -153,10 +153,10 @@ def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution |
         starts = np.concatenate([procrustes(loadings, near.pattern)[:, None], starts[:, :rivals]], axis=1)
     tolerance = 1e-10 if near is None else _REFIT_PRECISION / 10
     best, at_best = rotation.best_of_starts(loadings * weights, method, setting, starts, tolerance)
-    turn = np.where(best.converged[:, None, None], best.turn, np.eye(count))
+    axes = np.where(best.converged[:, None, None], best.axes, np.eye(count))
     if recipe.rotation == "PROMAX":
-        turn = turn @ rotation.promax(loadings @ turn, recipe.power)
-    return turn, best.converged, at_best
+        axes = axes @ rotation.promax(loadings @ axes, recipe.power)
+    return axes, best.converged, at_best
 
 
 def arrangement(pattern: Floats, phi: Floats) -> tuple[Indices, Floats]:

@@ -14,8 +14,8 @@ _ROUGHLY = 1e-6
 
 
 class Descent(NamedTuple):
-    turn: Floats
-    """The factors' axes as columns. The pattern is `loadings @ inv(turn).T`, and their correlations `turn.T @ turn`."""
+    axes: Floats
+    """The factors' axes as columns. The pattern is `loadings @ inv(axes).T`, and their correlations `axes.T @ axes`."""
     value: Floats
     converged: Flags
 
@@ -45,7 +45,7 @@ def best_of_starts(
     at_best = values <= values.min(axis=1, keepdims=True) + 1e-8 * _size(loadings, rotation)[:, None]
     best = Descent(*(part[np.arange(count) * each + at_best.argmax(axis=1)] for part in rough))
     if tolerance < _ROUGHLY and best.converged.all():
-        best = descend(loadings, rotation, setting, best.turn, tolerance)._replace(converged=best.converged)
+        best = descend(loadings, rotation, setting, best.axes, tolerance)._replace(converged=best.converged)
     return best, at_best.sum(axis=1)
 
 
@@ -59,8 +59,8 @@ def _size(loadings: Floats, rotation: Rotation) -> Floats:
 def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats, tolerance: float) -> Descent:
     """Barzilai-Borwein steps. A step must improve on a running mean of past values (Zhang and Hager 2004)."""
     slope_at, move = (_oblique_slope, _oblique_move) if rotation.oblique else (_orthogonal_slope, _orthogonal_move)
-    size, turn = _size(loadings, rotation), start
-    value, slope = slope_at(loadings, rotation, setting, turn)
+    size, axes = _size(loadings, rotation), start
+    value, slope = slope_at(loadings, rotation, setting, axes)
     result = Descent(start.copy(), value.copy(), np.zeros(len(start), bool))
     items: Indices = np.arange(len(start))
     length, ceiling = 1 / size, value
@@ -69,68 +69,68 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
         flat = steepness <= (tolerance * size) ** 2
         done = flat | ~(length * size > 1e-12) | (steps == _MOST_STEPS)
         if done.any():
-            for whole, part in zip(result, (turn, value, flat), strict=True):
+            for whole, part in zip(result, (axes, value, flat), strict=True):
                 whole[items[done]] = part[done]
             if done.all():
                 break
             going = ~done
             items, loadings, setting, size = items[going], loadings[going], setting[going], size[going]
-            turn, value, slope, steepness = turn[going], value[going], slope[going], steepness[going]
+            axes, value, slope, steepness = axes[going], value[going], slope[going], steepness[going]
             length, ceiling = length[going], ceiling[going]
         length = np.minimum(length, 0.5 / np.sqrt(steepness))
-        new_turn = move(turn, slope * length[:, None, None])
-        new_value, new_slope = slope_at(loadings, rotation, setting, new_turn)
+        new_axes = move(axes, slope * length[:, None, None])
+        new_value, new_slope = slope_at(loadings, rotation, setting, new_axes)
         better = new_value <= ceiling - 1e-4 * length * steepness + 1e-14 * size
-        moved, bent = new_turn - turn, new_slope - slope
+        moved, bent = new_axes - axes, new_slope - slope
         overlap = inner(moved, bent)
         estimate = inner(moved, moved) / overlap if steps % 2 else overlap / inner(bent, bent)
         length = np.where(better, np.where(overlap > 0, estimate, length * 4), length / 4)
-        turn, slope = (np.where(better[:, None, None], *pair) for pair in ((new_turn, turn), (new_slope, slope)))
+        axes, slope = (np.where(better[:, None, None], *pair) for pair in ((new_axes, axes), (new_slope, slope)))
         value = np.where(better, new_value, value)
         ceiling = 0.8 * ceiling + 0.2 * value
     # Oblique factors that have fallen together are no solution.
-    return result._replace(converged=result.converged & (np.linalg.eigvalsh(result.turn.mT @ result.turn)[:, 0] > 1e-7))
+    return result._replace(converged=result.converged & (np.linalg.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7))
 
 
-def _orthogonal_slope(loadings: Floats, rotation: Rotation, setting: Floats, turn: Floats) -> tuple[Floats, Floats]:
-    rotated = loadings @ turn
+def _orthogonal_slope(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> tuple[Floats, Floats]:
+    rotated = loadings @ axes
     value, gradient = rotation.criterion(rotated, setting)
     spin = rotated.mT @ gradient
-    return value, turn @ (spin - spin.mT) / 2
+    return value, axes @ (spin - spin.mT) / 2
 
 
-def _orthogonal_move(turn: Floats, step: Floats) -> Floats:
+def _orthogonal_move(axes: Floats, step: Floats) -> Floats:
     """Cayley's transform keeps the axes at right angles."""
-    spin, identity = turn.mT @ step, np.eye(turn.shape[-1])
+    spin, identity = axes.mT @ step, np.eye(axes.shape[-1])
     spin = (spin - spin.mT) / 4
-    moved: Floats = turn @ np.linalg.solve(identity + spin, identity - spin)
+    moved: Floats = axes @ np.linalg.solve(identity + spin, identity - spin)
     return moved
 
 
-def _oblique_slope(loadings: Floats, rotation: Rotation, setting: Floats, turn: Floats) -> tuple[Floats, Floats]:
-    inverse = np.linalg.inv(turn.mT)
+def _oblique_slope(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> tuple[Floats, Floats]:
+    inverse = np.linalg.inv(axes.mT)
     rotated = loadings @ inverse
     value, gradient = rotation.criterion(rotated, setting)
     slope = -inverse @ (gradient.mT @ rotated)
-    return value, slope - turn * np.einsum("nij,nij->nj", turn, slope)[:, None, :]
+    return value, slope - axes * np.einsum("nij,nij->nj", axes, slope)[:, None, :]
 
 
-def _oblique_move(turn: Floats, step: Floats) -> Floats:
-    moved = turn - step
+def _oblique_move(axes: Floats, step: Floats) -> Floats:
+    moved = axes - step
     return moved / column_norms(moved)
 
 
 def oblique_procrustes(loadings: Floats, aim: Floats) -> Floats:
     """The axes whose pattern is nearest to the aim by least squares, scaled to factors of unit variance."""
-    turn: Floats = np.linalg.pinv(np.linalg.pinv(loadings) @ aim).mT
-    return turn / column_norms(turn)
+    axes: Floats = np.linalg.pinv(np.linalg.pinv(loadings) @ aim).mT
+    return axes / column_norms(axes)
 
 
 def orthogonal_procrustes(loadings: Floats, aim: Floats) -> Floats:
     """The orthogonal axes whose loadings are nearest to the aim (Schönemann 1966)."""
     left, _, right = np.linalg.svd(loadings.mT @ aim, full_matrices=False)
-    turn: Floats = left @ right
-    return turn
+    axes: Floats = left @ right
+    return axes
 
 
 def promax(varimax: Floats, power: float) -> Floats:

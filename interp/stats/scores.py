@@ -12,7 +12,7 @@ from interp.stats.moments import Cases
 def component_coefficients(solution: Solution) -> Floats:
     """Exact scores. They need no inverse of the matrix, so they exist where it is singular."""
     unrotated = solution.unrotated
-    coefficients: Floats = unrotated / (unrotated**2).sum(axis=0) @ solution.turn
+    coefficients: Floats = unrotated / (unrotated**2).sum(axis=0) @ solution.axes
     return coefficients
 
 

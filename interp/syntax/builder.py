@@ -88,8 +88,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def name(self, parts: list[Token]) -> tree.Name:
         return tree.Name(self._span(parts[0]), str(parts[0]))
 
-    def group(self, parts: list[Any]) -> Node:
-        return tree.Group(self._span(parts[0]).through(self._span(parts[2])), parts[1])
+    def parenthesised(self, parts: list[Any]) -> Node:
+        return tree.Parenthesised(self._span(parts[0]).through(self._span(parts[2])), parts[1])
 
     def unary(self, parts: list[Any]) -> Node:
         operator, operand = self._symbol(parts[0]), parts[1]
@@ -145,7 +145,7 @@ def _subscript(span: Span, target: Node, runs: list[list[Node]], columns: tuple[
     for entry in (entry for run in runs for entry in run):
         if isinstance(entry, tree.Apply) and entry.span.text[len(entry.name.text)] != "(" and entry.arguments:
             # `i (i+1)` looked like a call until the semicolon showed it to be a list.
-            rows += [entry.name, *(tree.Group(inner.span, inner) for inner in entry.arguments)]
+            rows += [entry.name, *(tree.Parenthesised(inner.span, inner) for inner in entry.arguments)]
         else:
             rows.append(entry)
     if not (len(rows) == 1 and tree.is_condition(rows[0])):

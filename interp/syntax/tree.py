@@ -37,9 +37,7 @@ class Symbol(NamedTuple):
     text: str
 
 
-class Group(NamedTuple):
-    """An expression in parentheses."""
-
+class Parenthesised(NamedTuple):
     span: Span
     inner: Node
 
@@ -91,12 +89,12 @@ class Targets(NamedTuple):
     entries: tuple[Node, ...]
 
 
-Node = Number | String | Name | Symbol | Group | Unary | Chain | Range | Apply | Subscript | Literal | Targets
+Node = Number | String | Name | Symbol | Parenthesised | Unary | Chain | Range | Apply | Subscript | Literal | Targets
 
 
 def children(node: Node) -> tuple[Node, ...]:
     match node:
-        case Group(inner=inner) | Unary(operand=inner):
+        case Parenthesised(inner=inner) | Unary(operand=inner):
             return (inner,)
         case Chain():
             return (node.first, *(operand for _, operand in node.rest))
@@ -123,7 +121,7 @@ def walk(root: Node) -> Iterator[tuple[Node, int]]:
 def is_condition(node: Node) -> bool:
     """Whether an expression is written as a comparison or a logical one."""
     match node:
-        case Group():
+        case Parenthesised():
             return is_condition(node.inner)
         case Unary():
             return node.operator.text == "NOT"

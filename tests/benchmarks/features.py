@@ -101,12 +101,12 @@ def completion(variables):
     from prompt_toolkit.completion import CompleteEvent
     from prompt_toolkit.document import Document
 
-    from interp.repl.completion import SessionCompleter
+    from interp.repl.completion import CommandCompleter
 
     session = Session()
     session.data = {f"v{j}": [1, 2] for j in range(variables)}
     began = time.perf_counter()
-    list(SessionCompleter(session._session).get_completions(Document("LET x=v"), CompleteEvent()))
+    list(CommandCompleter(session._runtime).get_completions(Document("LET x=v"), CompleteEvent()))
     return time.perf_counter() - began
 
 

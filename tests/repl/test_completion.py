@@ -4,7 +4,7 @@ import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from interp.repl.completion import SessionCompleter
+from interp.repl.completion import CommandCompleter
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_what_is_offered(typed, offered, session):
     Path("data/wave 1.csv").touch()
     Path("data/notes.pdf").touch()
     session.run("USE usdata\nFACTOR\nESTIMATE / NAME=loadings")
-    completions = SessionCompleter(session._session).get_completions(
+    completions = CommandCompleter(session._runtime).get_completions(
         Document(typed), CompleteEvent(completion_requested=True)
     )
     assert [completion.text for completion in completions] == offered

@@ -14,7 +14,7 @@ from interp.model.results import Result
 from interp.runtime.binding import Call
 from interp.runtime.declarations import Bounds, Option, command, whole
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.criteria import ROTATIONS
 from interp.storage.store import Saving
 
@@ -29,12 +29,12 @@ _OPTIONS = (
         default="PCA",
         example="METHOD=MLA",
     ),
-    Option("CORR", "Factor the correlations. This is the default.", in_full="CORRELATIONS", group="matrix"),
-    Option("COV", "Factor the covariances.", in_full="COVARIANCES", group="matrix"),
+    Option("CORR", "Factor the correlations. This is the default.", in_full="CORRELATIONS", one_of="matrix"),
+    Option("COV", "Factor the covariances.", in_full="COVARIANCES", one_of="matrix"),
     Option(
         "POLYCHORIC",
         "Factor the polychoric correlations.",
-        group="matrix",
+        one_of="matrix",
         example="USE holzinger\nLET (visual..capitals)=INT(@/2)\nFACTOR\nMODEL visual..capitals\nESTIMATE / POLYCHORIC",
     ),
     *DELETION,
@@ -131,9 +131,9 @@ _OPTIONS = (
     foresee=needs_variables,
     example="USE usdata\nFACTOR\nMODEL spirits wine beer\nESTIMATE",
 )
-def model(session: Session, call: Call) -> None:
+def model(runtime: Runtime, call: Call) -> None:
     """Name the variables to factor, until the next MODEL, USE or FACTOR. With none, all numeric ones are used."""
-    session.state.model = session.data.names.pick(numeric_places(session, call.arguments)) if call.arguments else ()
+    runtime.state.model = runtime.data.names.pick(numeric_places(runtime, call.arguments)) if call.arguments else ()
 
 
 def _validate(call: Call) -> None:
@@ -165,23 +165,23 @@ def _foresee(outline: Outline, call: Call) -> None:
     example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
 )
-def estimate(session: Session, call: Call) -> Iterator[Result]:
+def estimate(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Extract and rotate factors, from cases or from a correlation, covariance or SSCP matrix."""
-    saving = waiting_save(session, call, SAVE_FORMS)
-    analyses = analyse(session, call)
+    saving = waiting_save(runtime, call, SAVE_FORMS)
+    analyses = analyse(runtime, call)
     for analysis in analyses:
-        if session.prints("SHORT"):
-            yield from report(session, call.options, analysis)
+        if runtime.prints("SHORT"):
+            yield from report(runtime, call.options, analysis)
         if len(analyses) <= _MOST_GROUPS_PLOTTED:
             yield from plots(call.options, analysis)
     if saving:
-        order = session.data.order if saves.is_by_case(saving) else None
+        order = runtime.data.order if saves.is_by_case(saving) else None
         use_up_save(
-            session, saves.saved(session, saving, analyses), Saving("results", (session.data.descent,), order=order)
+            runtime, saves.saved(runtime, saving, analyses), Saving("results", (runtime.data.descent,), order=order)
         )
     if name := call.options["NAME"]:
-        session.storage.behind_matrices.add(session.data.descent)
-        if session.data.by:
-            session.workspace.keep_family(name, [(each.source.group.label, each.kept()) for each in analyses])
+        runtime.storage.behind_matrices.add(runtime.data.descent)
+        if runtime.data.by:
+            runtime.workspace.keep_family(name, [(each.source.group.label, each.kept()) for each in analyses])
         else:
-            session.workspace.keep(name, analyses[0].kept())
+            runtime.workspace.keep(name, analyses[0].kept())

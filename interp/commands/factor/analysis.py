@@ -8,14 +8,14 @@ import numpy as np
 
 from interp.commands.common import groups_of, numeric_places
 from interp.commands.factor.retaining import Retained, retained, target_of
-from interp.commands.factor.source import Source, source_of
+from interp.commands.factor.source import InputMatrix, source_of
 from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
-from interp.model.matrix import Floats, Loadings, Matrix, Traits
+from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
 from interp.model.names import Names, numbered
 from interp.runtime.binding import Call, Options
 from interp.runtime.operands import Operand
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats import scores
 from interp.stats.arrays import batches
 from interp.stats.bootstrap import Fitted
@@ -24,7 +24,7 @@ from interp.stats.factoring import Recipe, Solution, factor, substantial
 
 
 class Analysis(NamedTuple):
-    source: Source
+    source: InputMatrix
     retained: Retained
     recipe: Recipe
     solution: Solution
@@ -63,7 +63,7 @@ class Analysis(NamedTuple):
             return f"Eigenvalues {ties[0]} and {ties[0] + 1} are tied, so the directions of those {noun} are arbitrary."
         return ""
 
-    def by_factor(self, values: Floats, kind: Loadings | None = None) -> Matrix:
+    def by_factor(self, values: Floats, kind: LoadingKind | None = None) -> Matrix:
         """A variables-by-factors matrix that knows which way it lies."""
         kind = "orthogonal" if kind and not self.is_oblique else kind
         traits = Traits(loadings=kind, variables_in="rows", converged=bool(self.solution.converged))
@@ -88,17 +88,17 @@ class Analysis(NamedTuple):
         return Fitted(source.cases, kept, source.measure, self.smooth, source.matrix, self.recipe, self.solution)
 
 
-def analyse(session: Session, call: Call) -> list[Analysis]:
-    data, options, model = session.data, call.options, session.state.model
-    chosen = [data.names.require(name, "variable") for name in model] or numeric_places(session, ())
+def analyse(runtime: Runtime, call: Call) -> list[Analysis]:
+    data, options, model = runtime.data, call.options, runtime.state.model
+    chosen = [data.names.require(name, "variable") for name in model] or numeric_places(runtime, ())
     if len(chosen) < 2:
         raise SycError("Factoring needs at least two variables.")
-    recipe = _recipe(session, options, data.names.pick(chosen))
+    recipe = _recipe(runtime, options, data.names.pick(chosen))
     sources, counts = [], []
-    for group in groups_of(session):
+    for group in groups_of(runtime):
         with group.named_in_errors():
-            sources.append(source_of(session, options, chosen, group))
-            counts.append(retained(session, options, sources[-1]))
+            sources.append(source_of(runtime, options, chosen, group))
+            counts.append(retained(runtime, options, sources[-1]))
             if isinstance(recipe.setting, np.ndarray) and (width := recipe.setting.shape[1]) != counts[-1].number:
                 message = f"The target has {counted(width, 'column')} for {counted(counts[-1].number, 'factor')}."
                 raise SycError(message, options.span("TARGET"))
@@ -109,7 +109,7 @@ def analyse(session: Session, call: Call) -> list[Analysis]:
     ]
     for analysis in analyses:
         with analysis.source.group.named_in_errors():
-            _review(session, call, analysis)
+            _review(runtime, call, analysis)
     return analyses
 
 
@@ -126,10 +126,10 @@ def _solutions(matrices: list[Floats], counts: list[int], recipe: Recipe) -> lis
     return [found[place] for place in range(len(counts))]
 
 
-def _recipe(session: Session, options: Options, names: Names) -> Recipe:
+def _recipe(runtime: Runtime, options: Options, names: Names) -> Recipe:
     rotation = options["ROTATE"]
     option = ROTATIONS[rotation].option if rotation in ROTATIONS else ""
-    setting = _target(session, options, names) if option == "TARGET" else options[option] if option else None
+    setting = _target(runtime, options, names) if option == "TARGET" else options[option] if option else None
     return Recipe(
         method=options["METHOD"],
         rotation=rotation,
@@ -139,14 +139,14 @@ def _recipe(session: Session, options: Options, names: Names) -> Recipe:
         starts=options["STARTS"],
         iterations=options["ITER"],
         change=options["CONV"],
-        seed=session.state.seed,
+        seed=runtime.state.seed,
     )
 
 
-def _target(session: Session, options: Options, names: Names) -> Floats:
+def _target(runtime: Runtime, options: Options, names: Names) -> Floats:
     span = options.span("TARGET")
     with blame(span):
-        target = target_of(session, options)
+        target = target_of(runtime, options)
         values = Operand(target, span).numbers()
         if target.row_names:
             values = values[[target.row_names.require(name, "row of the target") for name in names]]
@@ -161,7 +161,7 @@ def _target(session: Session, options: Options, names: Names) -> Floats:
     return values
 
 
-def _review(session: Session, call: Call, analysis: Analysis) -> None:
+def _review(runtime: Runtime, call: Call, analysis: Analysis) -> None:
     solution, recipe, label = analysis.solution, analysis.recipe, analysis.source.group.label
     real = int(substantial(solution.unrotated, analysis.source.matrix).sum())
     if real < analysis.retained.number and not analysis.is_components:
@@ -177,6 +177,6 @@ def _review(session: Session, call: Call, analysis: Analysis) -> None:
         failure = f"The extraction did not converge in {counted(int(solution.iterations), 'iteration')}."
         if recipe.iterations is None:
             raise SycError(failure, hint="There may be more factors than the data support.")
-        session.warn(f"{where}{failure} Leave out ITER to run it to the end.", call.span)
+        runtime.warn(f"{where}{failure} Leave out ITER to run it to the end.", call.span)
     for doubt in filter(None, [analysis.tie_sentence(), analysis.heywood_sentence()]):
-        session.warn(where + doubt, call.span)
+        runtime.warn(where + doubt, call.span)

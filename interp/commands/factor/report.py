@@ -9,13 +9,13 @@ import numpy as np
 from interp.commands.common import heading_of
 from interp.commands.corr import lower_triangle
 from interp.commands.factor.analysis import Analysis
-from interp.commands.factor.source import Source
+from interp.commands.factor.source import InputMatrix
 from interp.errors import counted
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names
 from interp.model.results import Plot, Result, Table, Text
 from interp.runtime.binding import Options
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats import diagnostics
 from interp.stats.criteria import ROTATIONS
 from interp.stats.factoring import variances
@@ -30,25 +30,25 @@ _MATRICES = {"PEARSON": "correlations", "COVARIANCE": "covariances", "POLYCHORIC
 _EIGENVALUES_WHEN_SHORT = 30
 
 
-def report(session: Session, options: Options, analysis: Analysis) -> Iterator[Result]:
+def report(runtime: Runtime, options: Options, analysis: Analysis) -> Iterator[Result]:
     source, solution = analysis.source, analysis.solution
     yield from heading_of(source.group)
     yield Text("\n".join(_settings(analysis)), {"n": source.n or np.nan, "factors": analysis.retained.number})
-    if session.prints("MEDIUM"):
+    if runtime.prints("MEDIUM"):
         yield Table("Matrix to be factored", lower_triangle(source.matrix, source.names), triangle=True)
-    yield from _eigenvalues(analysis, in_full=session.prints("MEDIUM"))
-    if session.prints("MEDIUM"):
+    yield from _eigenvalues(analysis, in_full=runtime.prints("MEDIUM"))
+    if runtime.prints("MEDIUM"):
         yield from _eigenvalue_tests(source)
-    if session.prints("LONG"):
+    if runtime.prints("LONG"):
         yield from _adequacy(source)
     yield from _loadings(options, analysis)
     residuals = source.matrix - solution.unrotated @ solution.unrotated.T
     if not analysis.is_components:
         yield from _fit(analysis, residuals)
-    if session.prints("MEDIUM"):
+    if runtime.prints("MEDIUM"):
         title = "Differences: Original Minus Fitted Correlations or Covariances"
         yield Table(title, lower_triangle(residuals, source.names), triangle=True)
-    if session.prints("LONG"):
+    if runtime.prints("LONG"):
         kind = "" if analysis.is_components else "Regression method. "
         applies = f"{kind}They apply to the {'centred' if source.is_covariance else 'standardised'} variables."
         yield Table(
@@ -126,7 +126,7 @@ def _eigenvalues(analysis: Analysis, in_full: bool) -> Iterator[Result]:
         )
 
 
-def _eigenvalue_tests(source: Source) -> Iterator[Result]:
+def _eigenvalue_tests(source: InputMatrix) -> Iterator[Result]:
     bound = float(np.abs(source.matrix).sum(axis=1).max())
     yield Text(f"Empirical upper bound for the first Eigenvalue = {bound:.4f}.", {"bound": bound})
     title = "Chi-Square Test that all Eigenvalues are Equal"
@@ -141,13 +141,13 @@ def _eigenvalue_tests(source: Source) -> Iterator[Result]:
         yield Text(lines, {"n": source.n, "chi_square": test.statistic, "p": test.p, "df": test.df})
 
 
-def _obstacle_to_sphericity(source: Source) -> str:
+def _obstacle_to_sphericity(source: InputMatrix) -> str:
     if source.measure == "POLYCHORIC":
         return "it does not hold for polychoric correlations"
     return _obstacle_to_tests(source)
 
 
-def _obstacle_to_tests(source: Source) -> str:
+def _obstacle_to_tests(source: InputMatrix) -> str:
     if not source.n:
         return source.singularity() or "N is not known (add N=n)"
     return source.singularity() or (
@@ -155,7 +155,7 @@ def _obstacle_to_tests(source: Source) -> str:
     )
 
 
-def _adequacy(source: Source) -> Iterator[Result]:
+def _adequacy(source: InputMatrix) -> Iterator[Result]:
     if singularity := source.singularity():
         yield Text(
             f"KMO, Bartlett's test and the anti-image need the inverse of the matrix, and it has none: {singularity}."

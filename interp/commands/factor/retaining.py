@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.factor.source import Source
+from interp.commands.factor.source import InputMatrix
 from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
 from interp.runtime.binding import Options
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats import diagnostics, retention
 from interp.stats.ranks import Ordered
 
@@ -23,12 +23,12 @@ class Retained(NamedTuple):
     average_partials: Floats | None = None
 
 
-def retained(session: Session, options: Options, source: Source) -> Retained:
+def retained(runtime: Runtime, options: Options, source: InputMatrix) -> Retained:
     values, number = source.eigenvalues, options["NUMBER"]
     if number is None and "TARGET" in options and "EIGEN" not in options:
-        kept = Retained(target_of(session, options).width, "as in the target")
+        kept = Retained(target_of(runtime, options).width, "as in the target")
     elif number == "PARALLEL":
-        kept = _by_parallel_analysis(session, options["DRAWS"], source)
+        kept = _by_parallel_analysis(runtime, options["DRAWS"], source)
     elif number == "MAP":
         averages = retention.average_partial_correlations(source.correlation)
         kept = Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
@@ -45,10 +45,10 @@ def retained(session: Session, options: Options, source: Source) -> Retained:
     return kept
 
 
-def target_of(session: Session, options: Options) -> Matrix:
+def target_of(runtime: Runtime, options: Options) -> Matrix:
     """The TARGET with a row for each variable. Saved loadings lie the other way."""
     with blame(options.span("TARGET")):
-        target = session.workspace[options["TARGET"]]
+        target = runtime.workspace[options["TARGET"]]
         return target.transposed() if target.traits.variables_in == "columns" else target
 
 
@@ -56,7 +56,7 @@ def _above(values: Floats, cut: float) -> Retained:
     return Retained(int((values > cut * (1 + 1e-9)).sum()), f"by eigenvalues above {cut:.6g}")
 
 
-def _by_parallel_analysis(session: Session, draws: int, source: Source) -> Retained:
+def _by_parallel_analysis(runtime: Runtime, draws: int, source: InputMatrix) -> Retained:
     if not source.n:
         raise SycError("Parallel analysis needs the number of cases.", hint="Add N=n.")
     require_memory(2 * draws * len(source.names), f"{draws:,} draws")
@@ -71,14 +71,14 @@ def _by_parallel_analysis(session: Session, draws: int, source: Source) -> Retai
 
             kept = reliabilities(Ordered(found.used))
             noise /= np.sqrt(np.outer(kept, kept))
-    with session.progress("Parallel analysis", draws) as advance:
+    with runtime.progress("Parallel analysis", draws) as advance:
         deviations = np.sqrt(np.diag(source.matrix))
-        chance = retention.parallel_analysis(deviations, int(n), noise, draws, session.random_seed(), advance)
+        chance = retention.parallel_analysis(deviations, int(n), noise, draws, runtime.random_seed(), advance)
     count = int(np.cumprod(source.eigenvalues > chance).sum())
-    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {session.state.seed})", chance)
+    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
 
 
-def _require_supported(source: Source, count: int, method: str) -> None:
+def _require_supported(source: InputMatrix, count: int, method: str) -> None:
     size = len(source.names)
     if method == "PCA":
         if count > source.rank:

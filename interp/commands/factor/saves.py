@@ -15,7 +15,7 @@ from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names, distinct, numbered
 from interp.runtime.binding import Options
 from interp.runtime.declarations import Option
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats.arrays import column_norms
 from interp.stats.scores import scores
 
@@ -26,18 +26,18 @@ FORMS = (
         choices=("REGRESSION", "BARTLETT"),
         bare="REGRESSION",
     ),
-    Option("LOADINGS", "ESTIMATE: the rotated pattern, a row for each factor.", group="form"),
-    Option("STRUCTURE", "ESTIMATE: the structure, a row for each factor.", group="form"),
-    Option("COEF", "ESTIMATE: the score coefficients, a row for each factor.", in_full="COEFFICIENTS", group="form"),
+    Option("LOADINGS", "ESTIMATE: the rotated pattern, a row for each factor.", one_of="form"),
+    Option("STRUCTURE", "ESTIMATE: the structure, a row for each factor.", one_of="form"),
+    Option("COEF", "ESTIMATE: the score coefficients, a row for each factor.", in_full="COEFFICIENTS", one_of="form"),
     Option(
         "VECTORS",
         "ESTIMATE: the unrotated loadings scaled to length 1, which for PCA are the eigenvectors.",
-        group="form",
+        one_of="form",
     ),
-    Option("PC", "ESTIMATE: unrotated component scores, with the eigenvalues as their variances.", group="form"),
-    Option("RESID", "ESTIMATE: what the factors leave of each case's values.", in_full="RESIDUALS", group="form"),
-    Option("PHI", "ESTIMATE: the factors' correlations.", group="form"),
-    Option("EIGENVALUES", "ESTIMATE: one row of all eigenvalues.", group="form"),
+    Option("PC", "ESTIMATE: unrotated component scores, with the eigenvalues as their variances.", one_of="form"),
+    Option("RESID", "ESTIMATE: what the factors leave of each case's values.", in_full="RESIDUALS", one_of="form"),
+    Option("PHI", "ESTIMATE: the factors' correlations.", one_of="form"),
+    Option("EIGENVALUES", "ESTIMATE: one row of all eigenvalues.", one_of="form"),
     Option("DATA", "With SCORES, PC or RESID: the file's variables too.", example="SCORES DATA"),
 )
 
@@ -62,7 +62,7 @@ def validate(options: Options) -> None:
         )
 
 
-def saved(session: Session, options: Options, analyses: Sequence[Analysis]) -> Matrix:
+def saved(runtime: Runtime, options: Options, analyses: Sequence[Analysis]) -> Matrix:
     form, bartlett = options.chosen("form", "SCORES"), options["SCORES"] == "BARTLETT"
     most = max(analysis.retained.number for analysis in analyses)
     by_factor: dict[str, Callable[[Analysis], Matrix]] = {
@@ -76,7 +76,7 @@ def saved(session: Session, options: Options, analyses: Sequence[Analysis]) -> M
     if form in by_factor:
         return across_groups([each.source.group for each in analyses], [by_factor[form](each) for each in analyses])
     names = analyses[0].source.names if form == "RESID" else numbered("FACTOR", most)
-    return _by_case(session, form, bartlett, analyses, names, with_data="DATA" in options)
+    return _by_case(runtime, form, bartlett, analyses, names, with_data="DATA" in options)
 
 
 def _vectors(analysis: Analysis) -> Floats:
@@ -97,10 +97,10 @@ def _weights(form: str, bartlett: bool, analysis: Analysis) -> Floats:
 
 
 def _by_case(
-    session: Session, form: str, bartlett: bool, analyses: Sequence[Analysis], names: Names, with_data: bool
+    runtime: Runtime, form: str, bartlett: bool, analyses: Sequence[Analysis], names: Names, with_data: bool
 ) -> Matrix:
     """A row for each case of the file, missing for those left out."""
-    table = session.data.table
+    table = runtime.data.table
     require_memory(2 * table.height * len(names), "The scores")
     values = np.full((len(names), table.height), np.nan)
     for analysis in analyses:
@@ -118,5 +118,5 @@ def _by_case(
     # The new columns keep their usual names, and older ones of those names make way.
     own = Names(distinct([*names, *table.variables])[len(names) :])
     if renamed := [f"{old} as {new}" for old, new in zip(table.variables, own, strict=True) if old != new]:
-        session.note(f"The file's own variables are saved under new names: {listing(renamed)}.")
+        runtime.note(f"The file's own variables are saved under new names: {listing(renamed)}.")
     return beside([table.named(table.row_names, own), result.named(None, names)])

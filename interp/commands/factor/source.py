@@ -14,7 +14,7 @@ from interp.model.matrix import Floats
 from interp.model.names import Names, legalised
 from interp.runtime.binding import Options
 from interp.runtime.dataset import Dataset, Group
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats import diagnostics
 from interp.stats.arrays import standardised
 from interp.stats.association import Association, associate
@@ -24,7 +24,7 @@ from interp.stats.moments import Cases
 _MEASURES = {"CORR": "PEARSON", "COV": "COVARIANCE", "POLYCHORIC": "POLYCHORIC"}
 
 
-class Source(NamedTuple):
+class InputMatrix(NamedTuple):
     group: Group
     names: Names
     measure: str
@@ -52,8 +52,8 @@ class Source(NamedTuple):
         return f"{listing(dependent)} are linearly dependent"
 
 
-def source_of(session: Session, options: Options, chosen: list[int], group: Group) -> Source:
-    data, measure = session.data, _MEASURES[options.chosen("matrix", "CORR")]
+def source_of(runtime: Runtime, options: Options, chosen: list[int], group: Group) -> InputMatrix:
+    data, measure = runtime.data, _MEASURES[options.chosen("matrix", "CORR")]
     names, cases, found = data.names.pick(chosen), None, None
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
@@ -70,7 +70,7 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
         if measure == "POLYCHORIC":
-            warn_of_perfect_pairs(session, matrix, names)
+            warn_of_perfect_pairs(runtime, matrix, names)
     correlation = standardised(matrix)
     values = np.linalg.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
@@ -86,7 +86,7 @@ def source_of(session: Session, options: Options, chosen: list[int], group: Grou
     rank = int(diagnostics.rank(values))
     eigenvalues = graded_eigen(matrix)[0] if measure == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
-    return Source(group, names, measure, matrix, correlation, eigenvalues, rank, n, remarks, cases, found)
+    return InputMatrix(group, names, measure, matrix, correlation, eigenvalues, rank, n, remarks, cases, found)
 
 
 def _indefinite(correlation: Floats, least: float, names: Names, measure: str, found: Association | None) -> SycError:

@@ -14,7 +14,7 @@ from interp.model.results import Result
 from interp.runtime.binding import Call, text_of
 from interp.runtime.declarations import Bounds, Option, command, whole
 from interp.runtime.outline import Outline
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.store import Saving
 
 SAVE_FORMS = saves.FORMS
@@ -85,26 +85,26 @@ def _foresee(outline: Outline, call: Call) -> None:
     example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
 )
-def match(session: Session, call: Call) -> Iterator[Result]:
+def match(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Pair the factors of solutions by Tucker's congruence. Each is a matrix, a BY family or a file of loadings.
 
     Three or more are matched to their consensus.
     """
-    saving = waiting_save(session, call, SAVE_FORMS)
-    solutions = load(session, call)
-    files = session.storage.descent_from(*(solution.location for solution in solutions if solution.location))
-    matching = compare(session, call.options, solutions)
-    if session.prints("SHORT"):
+    saving = waiting_save(runtime, call, SAVE_FORMS)
+    solutions = load(runtime, call)
+    files = runtime.storage.descent_from(*(solution.location for solution in solutions if solution.location))
+    matching = compare(runtime, call.options, solutions)
+    if runtime.prints("SHORT"):
         yield from report(call.options, matching)
     yield from plots(matching)
     if saving:
-        near = (files, *filter(None, [session.state.descent]))
+        near = (files, *filter(None, [runtime.state.descent]))
         table = saves.saved(saving.chosen("form", "PAIRS"), matching)
-        use_up_save(session, table, Saving("results", near, tuple(session.storage.behind_matrices)))
+        use_up_save(runtime, table, Saving("results", near, tuple(runtime.storage.behind_matrices)))
     if name := call.options["NAME"]:
-        session.storage.behind_matrices.add(files)
+        runtime.storage.behind_matrices.add(files)
         kept = [(each.second.name, saves.aligned(each)) for each in matching.comparisons]
         if len(kept) == 1:
-            session.workspace.keep(name, kept[0][1])
+            runtime.workspace.keep(name, kept[0][1])
         else:
-            session.workspace.keep_family(name, kept)
+            runtime.workspace.keep_family(name, kept)

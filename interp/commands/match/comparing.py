@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.match.solutions import Solution
+from interp.commands.match.solutions import Loadings
 from interp.errors import SycError
 from interp.limits import require_memory
 from interp.model.matrix import Floats
 from interp.model.names import Names, numbered
 from interp.runtime.binding import Options
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.stats import bootstrap
 from interp.stats.chance import Chance, chance_of_consensus, chance_of_pair
 from interp.stats.consensus import canonical_order, consensus, procrustes_consensus, rotated_towards
@@ -31,8 +31,8 @@ class Stability(NamedTuple):
 
 @dataclass
 class Comparison:
-    first: Solution
-    second: Solution
+    first: Loadings
+    second: Loadings
     congruences: Floats
     assignments: list[Assignment]
     """The best ones: as many as TOP asks for, and at least two where there are two."""
@@ -72,7 +72,7 @@ class Resampling(NamedTuple):
 
 
 class Matching(NamedTuple):
-    solutions: list[Solution]
+    solutions: list[Loadings]
     comparisons: list[Comparison]
     resampling: Resampling | None
     top: int
@@ -83,7 +83,7 @@ class Matching(NamedTuple):
         return next((solution.variables for solution in self.solutions if solution.variables), None)
 
 
-def compare(session: Session, options: Options, solutions: list[Solution]) -> Matching:
+def compare(runtime: Runtime, options: Options, solutions: list[Loadings]) -> Matching:
     fits = [_fit_of(solution) for solution in solutions] if "BOOT" in options else []
     require_memory(8 * max(solution.loadings.shape[1] for solution in solutions) ** 2, "Matching so many factors")
     first, others = (solutions[0], solutions[1:]) if len(solutions) == 2 else (_consensus_of(solutions), solutions)
@@ -91,19 +91,19 @@ def compare(session: Session, options: Options, solutions: list[Solution]) -> Ma
     if "PROCRUSTES" in options:
         _add_rotations(comparisons, oblique=options["PROCRUSTES"] == "OBLIQUE")
     if "CHANCE" in options:
-        _add_chance(session, comparisons, options["CHANCE"])
-    resampling = _add_stability(session, options, solutions, fits, comparisons) if fits else None
-    return Matching(solutions, comparisons, resampling, options["TOP"], session.state.seed)
+        _add_chance(runtime, comparisons, options["CHANCE"])
+    resampling = _add_stability(runtime, options, solutions, fits, comparisons) if fits else None
+    return Matching(solutions, comparisons, resampling, options["TOP"], runtime.state.seed)
 
 
-def _consensus_of(solutions: list[Solution]) -> Solution:
+def _consensus_of(solutions: list[Loadings]) -> Loadings:
     loadings = [solution.loadings for solution in solutions]
     middle = consensus([loadings[place] for place in canonical_order(loadings)])
     variables = next((solution.variables for solution in solutions if solution.variables), None)
-    return Solution("the consensus", middle, variables, numbered("FACTOR", middle.shape[1]), None, solutions[0].span)
+    return Loadings("the consensus", middle, variables, numbered("FACTOR", middle.shape[1]), None, solutions[0].span)
 
 
-def _compared(first: Solution, second: Solution, count: int) -> Comparison:
+def _compared(first: Loadings, second: Loadings, count: int) -> Comparison:
     congruences = congruence(first.loadings, second.loadings)
     pairing = Pairing(congruences)
     assignments = pairing.best(count)
@@ -126,16 +126,16 @@ def _add_rotations(comparisons: list[Comparison], oblique: bool) -> None:
         each.rotated = aim, rotated_towards(each.second.loadings, aim, oblique)
 
 
-def _add_chance(session: Session, comparisons: list[Comparison], draws: int) -> None:
+def _add_chance(runtime: Runtime, comparisons: list[Comparison], draws: int) -> None:
     first = comparisons[0].first
     # In the order of their names, the same variables get the same shuffles however they were listed.
     rows = np.argsort(first.keys) if first.variables else np.arange(len(first.loadings))
     loadings = [each.second.loadings[rows] for each in comparisons]
     require_memory(4 * draws * sum(each.shape[1] + 1 for each in loadings), f"{draws:,} shuffles")
-    with session.progress("Shuffling", draws) as advance:
+    with runtime.progress("Shuffling", draws) as advance:
         if len(comparisons) == 1:
             from_first, from_second = chance_of_pair(
-                first.loadings[rows], loadings[0], draws, session.random(), advance
+                first.loadings[rows], loadings[0], draws, runtime.random(), advance
             )
             # Every factor of the smaller solution has a partner in every shuffle.
             if len(comparisons[0].pairs[0]) == first.loadings.any(axis=0).sum():
@@ -144,13 +144,13 @@ def _add_chance(session: Session, comparisons: list[Comparison], draws: int) -> 
             found = {0: from_second}
         else:
             order = canonical_order(loadings)
-            nulls = chance_of_consensus([loadings[place] for place in order], draws, session.random(), advance)
+            nulls = chance_of_consensus([loadings[place] for place in order], draws, runtime.random(), advance)
             found = dict(zip(order, nulls, strict=True))
     for place, null in found.items():
         comparisons[place].chance = null.of(comparisons[place].pairs[1])
 
 
-def _fit_of(solution: Solution) -> bootstrap.Fitted:
+def _fit_of(solution: Loadings) -> bootstrap.Fitted:
     fit = solution.analysis.fitted() if solution.analysis else None
     if fit is None:
         cause = "was factored from a matrix" if solution.analysis else "is only a table of loadings"
@@ -164,9 +164,9 @@ def _fit_of(solution: Solution) -> bootstrap.Fitted:
 
 
 def _add_stability(
-    session: Session,
+    runtime: Runtime,
     options: Options,
-    solutions: list[Solution],
+    solutions: list[Loadings],
     fits: list[bootstrap.Fitted],
     comparisons: list[Comparison],
 ) -> Resampling:
@@ -174,8 +174,8 @@ def _add_stability(
     require_memory(3 * count * sum(len(each.values) for each in comparisons), f"{count:,} resamples")
     failed, heywood = np.zeros(len(fits), int), np.zeros(len(fits), int)
     tallies = [_Tally(each) for each in comparisons]
-    with session.progress("Resampling", count) as advance:
-        for refits in bootstrap.refits(fits, count, session.random_seed(), "STRUCTURE" in options):
+    with runtime.progress("Resampling", count) as advance:
+        for refits in bootstrap.refits(fits, count, runtime.random_seed(), "STRUCTURE" in options):
             failed += [(~each.solved).sum() for each in refits]
             heywood += [each.heywood.sum() for each in refits]
             solved = np.all([each.solved for each in refits], axis=0)

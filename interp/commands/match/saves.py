@@ -14,7 +14,7 @@ from interp.stats.matching import UNMATCHED
 
 _EXAMPLE = "MAT a=[.8 0; .6 .1; 0 .9]\nMAT b=[.1 -.7; 0 -.7; .8 0]\nSAVE result / {}\nMATCH a b\nUSE result\nLIST"
 FORMS = tuple(
-    Option(name, f"MATCH: {help}", group="form", example=_EXAMPLE.format(name))
+    Option(name, f"MATCH: {help}", one_of="form", example=_EXAMPLE.format(name))
     for name, help in (
         ("PAIRS", "a row for each pair. This is its default."),
         ("CONGRUENCE", "the congruence matrix."),

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from interp.commands.factor.analysis import Analysis
 from interp.errors import Span, SycError, blame, counted, did_you_mean, listing
 from interp.formats.tables import Reading
-from interp.model.matrix import Floats, Loadings, Matrix
+from interp.model.matrix import Floats, LoadingKind, Matrix
 from interp.model.names import Names, legalised, numbered
 from interp.runtime.binding import Call, Options, text_of
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 
 _FACTOR_NAME = re.compile(r"(factor|component|comp)[ _.(]?\d+\)?", re.IGNORECASE)
@@ -25,13 +25,13 @@ _SHORT_FACTOR_NAME = re.compile(r"(f|pc|rc|tc|ml|mr|pa|wls|uls|dim)[ _.]?\d+", r
 _DEFAULT_NAME = re.compile(r"(?:V|COL\()?(\d+)\)?")
 
 
-class Solution(NamedTuple):
+class Loadings(NamedTuple):
     name: str
     loadings: Floats
     """A row for each variable."""
     variables: Names | None
     factors: Names
-    kind: Loadings | None
+    kind: LoadingKind | None
     span: Span
     label: str = ""
     reading: str = ""
@@ -62,8 +62,8 @@ class _Found(NamedTuple):
     location: Location | None = None
 
 
-def load(session: Session, call: Call) -> list[Solution]:
-    found = list(_find(session, call))
+def load(runtime: Runtime, call: Call) -> list[Loadings]:
+    found = list(_find(runtime, call))
     if len(found) < 2:
         hint = "Name two matrices or files, or a family that ESTIMATE / NAME= kept under BY."
         raise SycError("MATCH needs at least two solutions.", hint=hint)
@@ -74,7 +74,7 @@ def load(session: Session, call: Call) -> list[Solution]:
         with blame(each.span):
             solutions.append(_solution(each, call.options, row_names))
         if not each.matrix.traits.converged:
-            session.warn(f"{each.name} comes from an extraction that did not converge.", each.span)
+            runtime.warn(f"{each.name} comes from an extraction that did not converge.", each.span)
     by_kind = {solution.kind: solution for solution in solutions}
     if "pattern" in by_kind and "structure" in by_kind:
         pattern, structure = by_kind["pattern"], by_kind["structure"]
@@ -84,11 +84,11 @@ def load(session: Session, call: Call) -> list[Solution]:
             structure.span,
             hint="Save the same kind from both, or keep both with NAME= and use / STRUCTURE.",
         )
-    return _lined_up(session, solutions, "COMMON" in call.options)
+    return _lined_up(runtime, solutions, "COMMON" in call.options)
 
 
-def _find(session: Session, call: Call) -> Iterator[_Found]:
-    workspace = session.workspace
+def _find(runtime: Runtime, call: Call) -> Iterator[_Found]:
+    workspace = runtime.workspace
     for node in call.arguments:
         name = text_of(node)
         if family := workspace.family(name) or ({name: ""} if name in workspace else {}):
@@ -96,12 +96,12 @@ def _find(session: Session, call: Call) -> Iterator[_Found]:
             continue
         with blame(node.span):
             try:
-                location = session.storage.folders.locate(name)
+                location = runtime.storage.folders.locate(name)
             except SycError as error:
                 error.message = error.message.replace("no file", "no matrix or file")
                 error.hint = did_you_mean(name, workspace.names()) or error.hint
                 raise
-            yield _Found(name, "", session.storage.read(location, Reading(session.note)), node.span, location)
+            yield _Found(name, "", runtime.storage.read(location, Reading(runtime.note)), node.span, location)
 
 
 def _meaningful(names: Names | None) -> Names | None:
@@ -127,7 +127,7 @@ def _variables_are_rows(matrix: Matrix, options: Options, known_variables: set[s
     return matrix.height >= matrix.width, "by its shape"
 
 
-def _solution(found: _Found, options: Options, known_variables: set[str]) -> Solution:
+def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loadings:
     name, matrix = found.name, found.matrix
     for place in matrix.text_places:
         column = matrix.variables[place]
@@ -157,7 +157,7 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Sol
         values, kind = analysis.solution.structure, "structure"
     factors = _meaningful(matrix.column_names) or numbered("FACTOR", matrix.width)
     reading = f"variables in {'rows' if in_rows else 'columns'} ({reason})"
-    return Solution(
+    return Loadings(
         name,
         values,
         matrix.row_names if all(matrix.row_names or ()) else None,
@@ -171,7 +171,7 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Sol
     )
 
 
-def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> list[Solution]:
+def _lined_up(runtime: Runtime, solutions: Sequence[Loadings], common: bool) -> list[Loadings]:
     """The solutions with the same variables in the same order: that of the first one to name them."""
     # Names that only count, such as V1, V2..., are names after all where another solution uses any of them.
     uses = Counter(key for solution in solutions for key in solution.keys)
@@ -201,7 +201,7 @@ def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> 
                 else "Name them alike with ROWNAME or COLNAME, or say which way the matrices lie with / ROWS=."
             )
             raise SycError(f"The solutions have different variables. {differences}", hint=hint)
-        session.note(f"Compared the {len(shared)} common variables. {differences}")
+        runtime.note(f"Compared the {len(shared)} common variables. {differences}")
     lined_up = [_with_rows(solution, shared) if solution.variables else solution for solution in solutions]
     for solution in lined_up:
         _require_comparable(solution, lined_up[0])
@@ -213,7 +213,7 @@ def _lined_up(session: Session, solutions: Sequence[Solution], common: bool) -> 
     return lined_up
 
 
-def _with_rows(solution: Solution, keys: list[str]) -> Solution:
+def _with_rows(solution: Loadings, keys: list[str]) -> Loadings:
     own = solution.keys
     rows = np.array([own.require(key, "variable") for key in keys], np.intp)
     return solution._replace(
@@ -221,7 +221,7 @@ def _with_rows(solution: Solution, keys: list[str]) -> Solution:
     )
 
 
-def _require_comparable(solution: Solution, first: Solution) -> None:
+def _require_comparable(solution: Loadings, first: Loadings) -> None:
     size, name = len(solution.loadings), solution.name
     if size != len(first.loadings):
         hint = "Name the variables with ROWNAME and add / COMMON, or say which way the matrices lie with / ROWS=."

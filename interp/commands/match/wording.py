@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from interp.commands.match.comparing import Comparison, Matching
-from interp.commands.match.solutions import Solution
+from interp.commands.match.solutions import Loadings
 from interp.errors import listing
 from interp.model.results import Text
 from interp.stats.matching import congruence
@@ -79,7 +79,7 @@ def _verdict(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator
     yield f"The factors that trade places are {ours} of {first}, and {theirs} of {second}."
 
 
-def _near_duplicates(solution: Solution) -> Iterator[str]:
+def _near_duplicates(solution: Loadings) -> Iterator[str]:
     own, names = congruence(solution.loadings, solution.loadings), solution.factors
     alike = np.argwhere(np.triu(np.abs(own) >= _NEAR_DUPLICATE, 1))
     if pairs := listing((f"{names[i]} and {names[j]} ({own[i, j]:.3f})" for i, j in alike), last="and also"):

@@ -63,7 +63,7 @@ class State:
         return self.data.descent if self.data else None
 
 
-class Session:
+class Runtime:
     """`deliver` receives each output. `ask` gets the value of an unset token from the user, where there is one."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Session:
         """The variables of the FOR loops that are running."""
         self.journal: list[str] = []
         """The top-level commands that have succeeded."""
-        self.said: set[object] = set()
+        self.reported: set[object] = set()
         """What has been remarked on during this top-level command, so that a loop does not repeat it."""
         self.submit: Callable[[Path, Span], None]
         """Runs another command file. The interpreter sets it."""
@@ -154,8 +154,8 @@ class Session:
         self._say(Note(text, "warning", span))
 
     def _say(self, note: Note) -> None:
-        if note not in self.said:
-            self.said.add(note)
+        if note not in self.reported:
+            self.reported.add(note)
             self.emit(note)
 
     def drop_waiting_save(self) -> None:
