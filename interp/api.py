@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from interp import commands, functions
+from interp import commands
 from interp.commands.files import make_current
 from interp.errors import SycError, did_you_mean
 from interp.formats.tables import Reading, table_of
@@ -26,7 +26,7 @@ from interp.runtime.state import Runtime
 
 
 def full_catalog() -> Catalog:
-    return Catalog(*commands.MODULES, help_commands, *functions.MODULES)
+    return Catalog(*commands.MODULES, help_commands)
 
 
 class Results(list[Output]):

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from interp import SycError
-from interp.api import full_catalog
+from interp.expressions.functions import FUNCTIONS
 from tests.support import said
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.syc"))
@@ -83,7 +83,7 @@ def test_script(script, session):
     assert not waiting
 
 
-@pytest.mark.parametrize("function", list(full_catalog().functions.values()), ids=lambda function: function.name)
+@pytest.mark.parametrize("function", list(FUNCTIONS.values()), ids=lambda function: function.name)
 def test_every_function_has_a_case_and_refuses_wrong_arguments(function, session):
     assert any(re.search(rf"\b{re.escape(function.name)}(?!\w)", path.read_text(encoding="utf-8")) for path in FILES)
     lead = "CALL " if function.results else "MAT x="

@@ -8,11 +8,11 @@ import numpy as np
 
 from interp.commands.common import cases_in_use, needs_variables, places
 from interp.errors import SycError, counted
+from interp.expressions.evaluator import Scope
 from interp.model.matrix import Matrix, blank_like
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, Selection
 from interp.runtime.declarations import command
-from interp.runtime.evaluator import Scope
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.syntax.tree import Node

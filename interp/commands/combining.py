@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from interp.commands.files import described, make_current, recognised
 from interp.errors import SycError, blame, counted, listing
+from interp.expressions.lists import literal_number, variable_places
 from interp.formats.tables import Reading
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Column, Matrix, blank_like, is_text, missing, spelled, text_column
@@ -16,7 +17,6 @@ from interp.model.names import Names, distinct
 from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import combined_codes
 from interp.runtime.declarations import command
-from interp.runtime.lists import literal_number, variable_places
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location

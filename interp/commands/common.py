@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from interp.declarations.options import Option
 from interp.errors import SycError, counted, listing
+from interp.expressions.evaluator import Scope
+from interp.expressions.lists import variable_places
 from interp.formats import BY_NAME, SYSTAT
 from interp.formats.tables import Reading
 from interp.model.joining import beside, stacked
@@ -14,9 +17,6 @@ from interp.model.matrix import Matrix
 from interp.model.results import Heading
 from interp.runtime.binding import Call, Options, text_of
 from interp.runtime.dataset import Dataset, Group
-from interp.runtime.declarations import Option
-from interp.runtime.evaluator import Scope
-from interp.runtime.lists import variable_places
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.stats.association import Association

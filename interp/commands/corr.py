@@ -19,12 +19,13 @@ from interp.commands.common import (
     use_up_save,
     waiting_save,
 )
+from interp.declarations.options import Option
 from interp.errors import listing
 from interp.model.matrix import Floats, Kind, Matrix, Traits
 from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.runtime.binding import Call
-from interp.runtime.declarations import Command, Option, command
+from interp.runtime.declarations import Command, command
 from interp.runtime.state import Runtime
 from interp.stats.association import Association, associate, probabilities
 

@@ -9,6 +9,7 @@ import numpy as np
 from interp.commands import factor, match
 from interp.commands.common import place_of, write_file
 from interp.commands.matrix import whole_family
+from interp.declarations.options import Option, whole
 from interp.errors import blame, counted, listing
 from interp.formats import FORMATS, format_to_write
 from interp.formats.tables import Reading, matrix_kind
@@ -16,7 +17,7 @@ from interp.model.matrix import Matrix
 from interp.model.names import legalised
 from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import Dataset
-from interp.runtime.declarations import Option, command, whole
+from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.storage.descent import Descent

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from interp import limits, render
 from interp.commands.common import same_as_running
+from interp.declarations.options import whole
 from interp.errors import SycError, blame, listing
+from interp.expressions.evaluator import Scope
 from interp.model.results import Result, Style, Text
 from interp.runtime.binding import Call, text_of
-from interp.runtime.declarations import Command, command, whole
-from interp.runtime.evaluator import Scope
+from interp.runtime.declarations import Command, command
 from interp.runtime.interpreter import Quit
 from interp.runtime.outline import Outline
 from interp.runtime.state import DETAILS, Runtime, State, Transcript

@@ -17,11 +17,12 @@ from interp.commands.common import (
     use_up_save,
     waiting_save,
 )
+from interp.declarations.options import Option, whole
 from interp.model.matrix import Matrix, is_text, missing
 from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.runtime.binding import Call
-from interp.runtime.declarations import Option, command, whole
+from interp.runtime.declarations import command
 from interp.runtime.state import Runtime
 from interp.stats.descriptive import Description
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import cast
 
+from interp.declarations.options import Option
 from interp.errors import SycError, blame, counted, listing
+from interp.expressions import subscripts
+from interp.expressions.evaluator import Scope, function_called
+from interp.expressions.lists import new_names, spelled_names
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Matrix, is_text, text_column
 from interp.model.names import Names, with_dollar
 from interp.model.results import Result, Table, Text
-from interp.runtime import subscripts
 from interp.runtime.binding import Call, new_name
-from interp.runtime.declarations import Option, command
-from interp.runtime.evaluator import Scope, function_called
-from interp.runtime.lists import new_names, spelled_names
-from interp.runtime.operands import Application
+from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.syntax import tree
@@ -52,13 +52,15 @@ def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
 def _target_name(scope: Scope, node: Node) -> str:
     if isinstance(node, tree.Name) and "$" not in node.text:
         name = node.text
-    elif isinstance(node, tree.Apply) and len(node.arguments) == 1 and node.name.text not in scope.runtime.workspace:
+    elif (
+        isinstance(node, tree.Apply) and len(node.arguments) == 1 and node.name.text not in scope.environment.workspace
+    ):
         name = spelled_names(node, scope.number)[0]
     elif isinstance(node, tree.Apply):
         raise SycError("A subscript needs a semicolon.", node.span, hint=f"Write {node.name.text}(rows;columns).")
     else:
         name = new_name(node, "matrix")
-    if name.casefold() in scope.runtime.counters:
+    if name.casefold() in scope.environment.counters:
         raise SycError(f"{name} counts a running loop, and cannot be changed.", node.span)
     return name
 
@@ -85,7 +87,7 @@ def assign(runtime: Runtime, call: Call) -> None:
     scope, (target, formula) = Scope(runtime), call.arguments
     value = scope.evaluate(formula)
     if isinstance(target, tree.Subscript):
-        subscripts.assign(scope, _target_name(scope, target.target), target, value)
+        subscripts.assign(scope, runtime.workspace, _target_name(scope, target.target), target, value)
     else:
         runtime.workspace.keep(_target_name(scope, target), value.matrix)
 
@@ -200,7 +202,7 @@ def _foresee_call(outline: Outline, call: Call) -> None:
     node = _procedure_call(call)
     for target in node.arguments[:-1]:
         outline.make_matrix(target.span.text)
-    function_called(outline.runtime.catalog, node, by_call=True)
+    function_called(node, by_call=True)
     outline.need_values(node.arguments[-1])
 
 
@@ -217,10 +219,10 @@ def _foresee_call(outline: Outline, call: Call) -> None:
 def call_procedure(runtime: Runtime, call: Call) -> None:
     """Decompose a matrix with EIGEN, SVD or QRD, and keep the parts under the names given."""
     scope, node = Scope(runtime), _procedure_call(call)
-    function = function_called(runtime.catalog, node, by_call=True)
+    function = function_called(node, by_call=True)
     names = Names(_target_name(scope, target) for target in node.arguments[: function.results])
     if names.repeated():
         raise SycError(f"Each result needs its own name, and {names.repeated()[0]} is given twice.", node.span)
-    results = function.apply(Application(scope, node.span), *map(scope.evaluate, node.arguments[function.results :]))
+    results = function.apply(scope.application(node.span), *map(scope.evaluate, node.arguments[function.results :]))
     for name, result in zip(names, cast(tuple[Matrix, ...], results), strict=True):
         runtime.workspace.keep(name, result)

@@ -10,15 +10,16 @@ import numpy as np
 from interp.commands.cases import reselected
 from interp.commands.common import cases_in_use, needs_variables, numeric_places, places
 from interp.commands.files import make_current
+from interp.declarations.options import Option, whole
 from interp.errors import SycError, blame, counted
+from interp.expressions.evaluator import Scope
+from interp.expressions.lists import named_places, spelled_names
 from interp.limits import require_memory
 from interp.model.matrix import Column, Floats, Matrix, blank_like, is_text, missing, number_in
 from interp.model.names import Names, is_legal
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, combined_codes, members_by_code
-from interp.runtime.declarations import Option, command, whole
-from interp.runtime.evaluator import Scope
-from interp.runtime.lists import named_places, spelled_names
+from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.stats.descriptive import Description
@@ -86,7 +87,7 @@ def let(runtime: Runtime, call: Call) -> None:
             with blame(node.span):
                 data.names.require(name, "variable")
         require_memory(3 * data.table.height, "Another variable")
-        new = scope.per_case(scope.evaluate(formula)).column(0)
+        new = scope.per_case(formula)
         if "$" in name and formula.span.text == ".":
             new = np.full(len(new), "", dtype=object)
         _require_type(data, name, new, old, node, partly=call.cases is not None)
@@ -97,7 +98,7 @@ def let(runtime: Runtime, call: Call) -> None:
 
 
 def _target_names(data: Dataset, nodes: tuple[Node, ...], scope: Scope) -> Iterator[tuple[str, Node]]:
-    number = Scope(scope.runtime).number
+    number = Scope(scope.environment).number
     for node in nodes:
         if isinstance(node, tree.Range):
             yield from ((data.names[place], node) for place in named_places(node, data.names, number, "variable"))

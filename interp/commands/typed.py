@@ -5,12 +5,12 @@ from typing import cast
 from interp.commands.common import same_as_running, use_up_save, waiting_save
 from interp.commands.files import described, make_current
 from interp.errors import SycError, listing
+from interp.expressions.lists import literal_number, new_names
 from interp.formats.typed import typed_table
 from interp.model.matrix import Kind
 from interp.model.names import Names, is_legal
 from interp.runtime.binding import Call
 from interp.runtime.declarations import command
-from interp.runtime.lists import literal_number, new_names
 from interp.runtime.state import Runtime
 from interp.storage.store import Saving
 

@@ -5,9 +5,12 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from interp.declarations.functions import Function
+from interp.declarations.options import Option
 from interp.errors import SycError, did_you_mean
+from interp.expressions.functions import CHAPTERS, FUNCTIONS
 from interp.runtime.catalog import LACKING, SKIPPED, Catalog
-from interp.runtime.declarations import Command, Function, Option
+from interp.runtime.declarations import Command
 
 _WIDTH = 96
 OPERATORS = (
@@ -25,7 +28,7 @@ OPERATORS = (
 
 
 def topics(catalog: Catalog) -> list[str]:
-    return [*catalog.spellings, *catalog.functions, "FUNCTIONS", "OPERATORS"]
+    return [*catalog.spellings, *FUNCTIONS, "FUNCTIONS", "OPERATORS"]
 
 
 def page(catalog: Catalog, words: list[str]) -> str:
@@ -37,11 +40,11 @@ def page(catalog: Catalog, words: list[str]) -> str:
         )
     topic = words[0].upper().removesuffix("()")
     if topic == "FUNCTIONS":
-        return _contents("Functions", catalog.function_chapters.items(), "HELP INV explains a function.")
+        return _contents("Functions", CHAPTERS.items(), "HELP INV explains a function.")
     if topic == "OPERATORS":
         example = _example("MAT a=[1 2; 3 4]\nMAT b=a*a || a#a\nSHOW b")
         return "\n".join(["Operators, tightest first", "", *_entries(OPERATORS), "", example])
-    function = catalog.functions.get(topic) or catalog.functions.get(f"{topic}$")
+    function = FUNCTIONS.get(topic) or FUNCTIONS.get(f"{topic}$")
     name = topic if topic in catalog.spellings or not function else ""
     command = catalog.commands.get(catalog.full_name(name))
     if command and words[1:]:

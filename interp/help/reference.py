@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from interp.expressions.functions import CHAPTERS
 from interp.help.pages import OPERATORS, option_help
 from interp.runtime.catalog import LACKING, SKIPPED, Catalog
 
@@ -46,6 +47,6 @@ def _commands(catalog: Catalog) -> Iterator[str]:
 def _functions(catalog: Catalog) -> Iterator[str]:
     yield from ("# Operators and functions", _NOTICE, "## Operators, tightest first")
     yield _table(("Operator", "Meaning"), ((f"`{operator}`", text) for operator, text in OPERATORS))
-    for chapter, functions in catalog.function_chapters.items():
+    for chapter, functions in CHAPTERS.items():
         yield f"## {chapter}"
         yield _table(("Function", "Gives", "Example"), ((f"`{f.usage}`", f.help, f"`{f.example}`") for f in functions))

@@ -10,6 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from interp import formats
+from interp.expressions.functions import FUNCTIONS
 from interp.help import pages
 from interp.repl.context import Context, context_at
 from interp.runtime.state import Runtime
@@ -52,7 +53,7 @@ class CommandCompleter(Completer):
         if context.in_options:
             return ((each.name + "=" * (each.takes_value and each.bare is None), each.help) for each in command.options)
         if command.shape in ("assignment", "formula", "loop"):
-            functions = ((name + "(" * bool(each.parameters), each.help) for name, each in catalog.functions.items())
+            functions = ((name + "(" * bool(each.parameters), each.help) for name, each in FUNCTIONS.items())
             return [*(self._variables() if command.subject == "variables" else ()), *self._matrices(), *functions]
         return self._arguments(context) if command.subject else ((word, "") for word in command.choices)
 

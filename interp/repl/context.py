@@ -6,10 +6,11 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from interp.declarations.options import Option
 from interp.errors import Source, SycError
 from interp.runtime.binding import options_slash
 from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import Command, Option
+from interp.runtime.declarations import Command
 from interp.syntax.statements import Statement, without_strings
 
 _AFTER_KEYWORD = re.compile(r"(?:.*\bTHEN\s+(?:.*\bELSE\s+)?|\s*ELSE\s+)?\s*", re.IGNORECASE | re.DOTALL)

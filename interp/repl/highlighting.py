@@ -10,6 +10,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
+from interp.expressions.functions import FUNCTIONS
 from interp.repl.context import context_at
 from interp.runtime.catalog import Catalog
 from interp.syntax.statements import is_comment
@@ -53,5 +54,5 @@ class CommandLexer(Lexer):
             return "class:command"
         if context.in_options:
             return "" if context.option else "class:option"
-        is_called = word in self.catalog.functions and piece.string[piece.end() :].startswith("(")
+        is_called = word in FUNCTIONS and piece.string[piece.end() :].startswith("(")
         return "class:function" if is_called else ""

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from interp.declarations.options import SHORTEST_PREFIX, Option, expand_abbreviation, spellings
 from interp.errors import Label, Source, Span, SycError, blame, did_you_mean, listing
 from interp.model.matrix import spelled
 from interp.model.names import is_legal
 from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import SHORTEST_PREFIX, Command, Option, expand_abbreviation, spellings
+from interp.runtime.declarations import Command
 from interp.syntax import tree
 from interp.syntax.parser import parse
 from interp.syntax.statements import Statement, without_strings

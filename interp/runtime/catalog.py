@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
 from types import ModuleType
-from typing import TypeVar
 
+from interp.declarations.chapters import chapters_of
+from interp.declarations.options import expand_abbreviation, spellings
 from interp.errors import SycError, did_you_mean
 from interp.model.names import Names
-from interp.runtime.declarations import Command, Function, expand_abbreviation, spellings
+from interp.runtime.declarations import Command
 from interp.syntax.statements import Statement
 
 
@@ -36,17 +36,13 @@ LACKING = LACKING_MODULES | _words(
     TABULATE TEST TRANSPOSE TRIM UNWRAP WRAP"""
 )
 
-Declared = TypeVar("Declared", Command, Function)
-
 
 class Catalog:
     """Collects the declarations of some modules. The first line of a module's docstring heads its chapter."""
 
     def __init__(self, *modules: ModuleType) -> None:
-        self.command_chapters = _chapters(modules, Command)
-        self.function_chapters = _chapters(modules, Function)
+        self.command_chapters = chapters_of(Command, *modules)
         self.commands = {entry.name: entry for chapter in self.command_chapters.values() for entry in chapter}
-        self.functions = {entry.name: entry for chapter in self.function_chapters.values() for entry in chapter}
         self.spellings = spellings("|".join((entry.name, *entry.aliases)) for entry in self.commands.values())
         self._foreign = spellings(SKIPPED | LACKING)
 
@@ -84,12 +80,3 @@ class Catalog:
     def _expand(self, word: str) -> str | None:
         exact = self.spellings.get(word.upper()) or self._foreign.get(word.upper())
         return exact or expand_abbreviation(word, self.spellings) or expand_abbreviation(word, self._foreign)
-
-
-def _chapters(modules: tuple[ModuleType, ...], kind: type[Declared]) -> Mapping[str, list[Declared]]:
-    def declared(module: ModuleType) -> Iterator[Declared]:
-        for value in vars(module).values():
-            yield from (entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, kind))
-
-    chapters = {(module.__doc__ or "").partition("\n")[0].rstrip("."): list(declared(module)) for module in modules}
-    return {title: entries for title, entries in chapters.items() if entries}

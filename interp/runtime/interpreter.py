@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from interp import limits
 from interp.errors import Source, Span, SycError, blame
+from interp.expressions.evaluator import Scope
 from interp.formats.decoding import read_text
 from interp.model.matrix import spelled
 from interp.model.names import Names
 from interp.model.results import Echo, Plot, Result, Table
 from interp.runtime.binding import Call, bind, text_of
 from interp.runtime.catalog import DRAWING, LACKING, SKIPPED
-from interp.runtime.evaluator import Scope
 from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax import tree

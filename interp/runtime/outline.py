@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from interp.errors import SycError, blame, did_you_mean
+from interp.expressions.evaluator import function_called
+from interp.expressions.functions import FUNCTIONS
+from interp.expressions.lists import literal_number, spelled_names, variable_places
 from interp.model.names import Names
-from interp.runtime.evaluator import function_called
-from interp.runtime.lists import literal_number, spelled_names, variable_places
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.syntax import tree
@@ -68,7 +69,7 @@ class Outline:
 
     def need_values(self, node: Node, casewise: bool = False, in_list: bool = False) -> None:
         """Check the names and function calls of an expression. Names `in_list` may be those of rows or columns."""
-        functions = self.runtime.catalog.functions
+        functions = FUNCTIONS
         match node:
             case tree.Name(text=name):
                 if in_list or name == "@" or name.upper() in functions or self._is_value(name):
@@ -84,7 +85,7 @@ class Outline:
                     self.need_values(entry, casewise, in_list=True)
                 return
             case tree.Apply() if not self._may_be_numbered_name(node, casewise, in_list):
-                function_called(self.runtime.catalog, node)
+                function_called(node)
         for child in tree.children(node):
             self.need_values(child, casewise, in_list)
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 import numpy as np
 
 from interp.errors import Span, SycError
+from interp.expressions.workspace import Workspace
 from interp.model.matrix import Kind
 from interp.model.results import Note, Output, Plot, Style
 from interp.runtime.binding import Call
 from interp.runtime.catalog import Catalog
 from interp.runtime.dataset import Dataset
-from interp.runtime.workspace import Workspace
 from interp.storage.descent import Descent
 from interp.storage.locating import Location
 from interp.storage.store import Storage
@@ -95,6 +95,9 @@ class Runtime:
         if self.state.data is None:
             raise SycError("No data are in use.", hint="Open a file first, as in USE usdata.")
         return self.state.data
+
+    def has_variable(self, name: str) -> bool:
+        return self.state.data is not None and self.state.data.names.find(name) is not None
 
     def prints(self, detail: str) -> bool:
         return DETAILS.index(self.state.detail) >= DETAILS.index(detail)

@@ -4,6 +4,7 @@ import pytest
 
 from interp import Session
 from interp.api import full_catalog
+from interp.expressions.functions import FUNCTIONS
 from interp.help.pages import function_example
 from interp.help.reference import reference_pages
 from tests.reference import DOCS
@@ -26,7 +27,7 @@ def test_each_command_and_option_has_help_and_an_example_that_runs(command, fold
         assert all(note.level == "note" or "Heywood" in note.text for note in session.run(example).notes)
 
 
-@pytest.mark.parametrize("function", CATALOG.functions.values(), ids=lambda function: function.name)
+@pytest.mark.parametrize("function", FUNCTIONS.values(), ids=lambda function: function.name)
 def test_each_function_has_help_and_an_example_that_runs(function, session):
     assert function.usage in str(session.run(f"HELP {function.name}"))
     assert session.run(function_example(function)).tables

@@ -9,10 +9,11 @@ from interp.commands.common import DELETION, needs_variables, numeric_places, us
 from interp.commands.factor import saves
 from interp.commands.factor.analysis import analyse
 from interp.commands.factor.report import plots, report
+from interp.declarations.options import Bounds, Option, whole
 from interp.errors import SycError
 from interp.model.results import Result
 from interp.runtime.binding import Call
-from interp.runtime.declarations import Bounds, Option, command, whole
+from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.stats.criteria import ROTATIONS

@@ -10,11 +10,11 @@ from interp.commands.common import groups_of, numeric_places
 from interp.commands.factor.retaining import Retained, retained, target_of
 from interp.commands.factor.source import InputMatrix, source_of
 from interp.errors import SycError, blame, counted, listing
+from interp.expressions.operands import Operand
 from interp.limits import require_memory
 from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
 from interp.model.names import Names, numbered
 from interp.runtime.binding import Call, Options
-from interp.runtime.operands import Operand
 from interp.runtime.state import Runtime
 from interp.stats import scores
 from interp.stats.arrays import batches

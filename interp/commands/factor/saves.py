@@ -8,13 +8,13 @@ import numpy as np
 
 from interp.commands.common import across_groups
 from interp.commands.factor.analysis import Analysis
+from interp.declarations.options import Option
 from interp.errors import SycError, listing
 from interp.limits import require_memory
 from interp.model.joining import beside
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names, distinct, numbered
 from interp.runtime.binding import Options
-from interp.runtime.declarations import Option
 from interp.runtime.state import Runtime
 from interp.stats.arrays import column_norms
 from interp.stats.scores import scores

@@ -10,9 +10,10 @@ from interp.commands.match import saves
 from interp.commands.match.comparing import compare
 from interp.commands.match.report import plots, report
 from interp.commands.match.solutions import load
+from interp.declarations.options import Bounds, Option, whole
 from interp.model.results import Result
 from interp.runtime.binding import Call, text_of
-from interp.runtime.declarations import Bounds, Option, command, whole
+from interp.runtime.declarations import command
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.storage.store import Saving

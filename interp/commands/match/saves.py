@@ -6,9 +6,9 @@ import numpy as np
 
 from interp.commands.match.comparing import Comparison, Matching
 from interp.commands.matrix import labelled_stack
+from interp.declarations.options import Option
 from interp.model.matrix import Floats, Matrix, Traits
 from interp.model.names import Names
-from interp.runtime.declarations import Option
 from interp.stats.consensus import agreement
 from interp.stats.matching import UNMATCHED
 

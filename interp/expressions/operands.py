@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from interp.declarations.options import Bounds
 from interp.errors import Label, Span, SycError, counted
+from interp.expressions.environment import Environment
 from interp.limits import require_memory
 from interp.model.matrix import Column, Floats, Matrix, missing, spelled
 from interp.model.names import Names
-from interp.runtime.declarations import Bounds
-
-if TYPE_CHECKING:
-    from interp.runtime.evaluator import Scope
 
 
 class Operand(NamedTuple):
@@ -87,8 +86,24 @@ class Operand(NamedTuple):
 class Application(NamedTuple):
     """Where an operator or function is being applied."""
 
-    scope: Scope
+    environment: Environment
     span: Span
+    cases: int | None = None
+    """How many there are, where it is applied case by case."""
+    active: NDArray[np.bool_] | None = None
+    """The cases whose results will be used."""
+
+    @property
+    def casewise(self) -> bool:
+        return self.cases is not None
+
+    def per_case(self, value: Operand) -> Column:
+        """A value as one column with a cell for each case."""
+        height = 1 if self.cases is None else self.cases
+        if value.matrix.shape not in ((1, 1), (height, 1)):
+            raise SycError(f"One value for each of {counted(height, 'case')} is needed here.", value.label)
+        column = value.matrix.column(0)
+        return column if len(column) == height else column.repeat(height)
 
     def by_element(
         self, compute: Callable[..., Column], operands: Sequence[Operand], cells: Sequence[Column] | None = None
@@ -109,7 +124,11 @@ class Application(NamedTuple):
         result = np.where(undefined, np.nan, result)
         for cells in inputs:
             undefined &= ~missing(cells)
-        self.scope.report_undefined(undefined, self.span)
+        if self.active is not None and len(undefined) == len(self.active):
+            undefined = undefined[self.active]
+        if count := int(undefined.sum()):
+            what = counted(count, "case" if self.casewise else "cell")
+            self.environment.warn(f"{self.span.text[:60]} has no value for {what}, set to missing.", self.span)
         return result
 
 

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from interp.errors import Label, SycError, blame
+from interp.expressions.operands import Application, Operand, require_same_order
 from interp.limits import require_memory
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Column, Floats, Matrix, missing
-from interp.runtime.operands import Application, Operand, require_same_order
 from interp.stats import linear
 
 Binary = Callable[[Application, Operand, Operand], Matrix]
@@ -28,7 +28,7 @@ def _cell_power(base: Floats, exponent: Floats) -> Floats:
 
 def _product(application: Application, left: Operand, right: Operand) -> Matrix:
     a, b = left.matrix, right.matrix
-    if application.scope.casewise or (1, 1) in (a.shape, b.shape):
+    if application.casewise or (1, 1) in (a.shape, b.shape):
         return application.by_element(np.multiply, (left, right))
     if a.width != b.height:
         hints = [f"TRP({left.span.text})*{right.span.text} would fit."] * (a.height == b.height)
@@ -47,7 +47,7 @@ def _product(application: Application, left: Operand, right: Operand) -> Matrix:
 
 def _power(application: Application, left: Operand, right: Operand) -> Matrix:
     base = left.matrix
-    if application.scope.casewise or base.shape == right.matrix.shape == (1, 1):
+    if application.casewise or base.shape == right.matrix.shape == (1, 1):
         return application.by_element(_cell_power, (left, right))
     if base.height != base.width or right.matrix.shape != (1, 1):
         message = "A matrix power needs a square matrix and a single number."
@@ -65,7 +65,7 @@ def _power(application: Application, left: Operand, right: Operand) -> Matrix:
 
 def _join(axis: int, application: Application, left: Operand, right: Operand) -> Matrix:
     a, b = left.matrix, right.matrix
-    if application.scope.casewise:
+    if application.casewise:
         raise SycError(
             "|| and // join matrices, not cases.", application.span, hint="Use OR for either, or CAT$ to join text."
         )

@@ -3,36 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from interp.declarations.functions import Function
 from interp.errors import Span, SycError, blame, counted, did_you_mean
+from interp.expressions import subscripts
+from interp.expressions.environment import Environment
+from interp.expressions.functions import FUNCTIONS
+from interp.expressions.lists import ambiguous, counting, named_places, spelled_names
+from interp.expressions.operands import Application, Operand
+from interp.expressions.operators import BINARY, UNARY
 from interp.model.joining import beside, stacked
-from interp.model.matrix import Floats, Matrix, is_text
+from interp.model.matrix import Column, Floats, Matrix, is_text
 from interp.model.names import Names
-from interp.runtime import subscripts
-from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import Function
-from interp.runtime.lists import ambiguous, counting, named_places, spelled_names
-from interp.runtime.operands import Application, Operand
-from interp.runtime.operators import BINARY, UNARY
 from interp.syntax import tree
 from interp.syntax.tree import Node
-
-if TYPE_CHECKING:
-    from interp.runtime.state import Runtime
 
 # What other languages call our functions.
 _ELSEWHERE = {"MEAN": "AVG", "SD": "STD", "LN": "LOG", "LOG10": "L10", "T": "TRP", "TRANSPOSE": "TRP", "COV": "COVA"}
 
 
 class Scope:
-    """What names mean in one expression: the table's columns if there is one, loop variables, then matrices."""
+    """What names mean in one expression: the variables, if it is over cases, loop variables and matrices."""
 
-    def __init__(self, runtime: Runtime, table: Matrix | None = None, active: NDArray[np.bool_] | None = None) -> None:
-        self.runtime = runtime
+    def __init__(
+        self, environment: Environment, table: Matrix | None = None, active: NDArray[np.bool_] | None = None
+    ) -> None:
+        self.environment = environment
         self.table = table
         self.casewise = table is not None
         self.active = active
@@ -43,8 +43,8 @@ class Scope:
         self.checks_names = True
         """Off for a condition that is read again, whose names were settled the first time."""
 
-    def over(self, table: Matrix) -> Scope:
-        return Scope(self.runtime, table)
+    def rows_where(self, condition: Node, matrix: Matrix) -> NDArray[np.intp]:
+        return np.flatnonzero(Scope(self.environment, matrix).truth(condition) == 1)
 
     def evaluate(self, node: Node) -> Operand:
         try:
@@ -58,7 +58,7 @@ class Scope:
                     for operator, operand in node.rest:
                         span = node.first.span.through(operand.span)
                         left = Operand(
-                            BINARY[operator.text](Application(self, span), left, self.evaluate(operand)), span
+                            BINARY[operator.text](self.application(span), left, self.evaluate(operand)), span
                         )
                     return left
                 case tree.Parenthesised():
@@ -68,7 +68,7 @@ class Scope:
                 case tree.Subscript():
                     matrix = subscripts.read(self, node)
                 case tree.Unary():
-                    matrix = Application(self, node.span).by_element(
+                    matrix = self.application(node.span).by_element(
                         UNARY[node.operator.text], [self.evaluate(node.operand)]
                     )
                 case tree.String():
@@ -84,29 +84,21 @@ class Scope:
     def number(self, node: Node) -> float:
         return self.evaluate(node).number()
 
-    def per_case(self, value: Operand) -> Matrix:
-        """A value as one column with a cell for each case of the table."""
-        height = self.table.height if self.table else 1
-        if value.matrix.shape not in ((1, 1), (height, 1)):
-            raise SycError(f"One value for each of {counted(height, 'case')} is needed here.", value.label)
-        column = value.matrix.column(0)
-        return Matrix((column if len(column) == height else column.repeat(height),))
+    def per_case(self, node: Node) -> Column:
+        return self.application(node.span).per_case(self.evaluate(node))
 
     def truth(self, node: Node) -> Floats:
         """For each case, 1 where a condition holds, 0 where it does not, and missing where that is unknown."""
-        cells = Operand(self.per_case(self.evaluate(node)), node.span).numbers()[:, 0]
-        return np.abs(np.sign(cells))
+        value = self.evaluate(node)
+        value.numbers()
+        return np.abs(np.sign(self.application(node.span).per_case(value)))
 
     def knows(self, name: str) -> bool:
         """Whether a name is a loop variable or a matrix."""
-        return name.casefold() in self.runtime.counters or name in self.runtime.workspace
+        return name.casefold() in self.environment.counters or name in self.environment.workspace
 
-    def report_undefined(self, cells: NDArray[np.bool_], span: Span) -> None:
-        if self.active is not None and len(cells) == len(self.active):
-            cells = cells[self.active]
-        if count := int(cells.sum()):
-            what = counted(count, "case" if self.casewise else "cell")
-            self.runtime.warn(f"{span.text[:60]} has no value for {what}, set to missing.", span)
+    def application(self, span: Span) -> Application:
+        return Application(self.environment, span, self.table.height if self.table else None, self.active)
 
     @property
     def _columns(self) -> Names:
@@ -119,7 +111,7 @@ class Scope:
 
     def value_named(self, name: str) -> Matrix:
         """A loop variable or a matrix."""
-        counter, workspace = self.runtime.counters.get(name.casefold()), self.runtime.workspace
+        counter, workspace = self.environment.counters.get(name.casefold()), self.environment.workspace
         if counter is None:
             return workspace[name] if self.casewise else workspace.peek(name)
         if name in workspace:
@@ -136,10 +128,10 @@ class Scope:
         return column
 
     def kind_of(self, name: str) -> str:
-        return "the loop variable" if name.casefold() in self.runtime.counters else "the matrix"
+        return "the loop variable" if name.casefold() in self.environment.counters else "the matrix"
 
     def _name(self, name: str, span: Span) -> Matrix:
-        key, runtime = name.casefold(), self.runtime
+        key, environment = name.casefold(), self.environment
         if self.casewise and (place := self._columns.find(name)) is not None:
             return self._unrivalled_column(place, name)
         if key in self.bound:
@@ -149,35 +141,35 @@ class Scope:
             if self.casewise:
                 self.bound[key] = value
             return value
-        function = runtime.catalog.functions.get(name.upper())
+        function = FUNCTIONS.get(name.upper())
         if function and function.admits(0):
-            return cast(Matrix, function.apply(Application(self, span)))
+            return cast(Matrix, function.apply(self.application(span)))
         if name == "@":
             raise SycError("@ stands for each variable only in LET (a, b) = ...")
         if self.casewise:
             hint = did_you_mean(name, self._columns) or f"NAMES lists the variables. Text needs quotes: '{name}'."
             raise SycError(f"There is no variable named {name}.", hint=hint)
-        if runtime.state.data and runtime.state.data.names.find(name) is not None:
+        if environment.has_variable(name):
             hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
             raise SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
-        return runtime.workspace.peek(name)
+        return environment.workspace.peek(name)
 
     def _apply(self, node: tree.Apply) -> Matrix:
-        stem, runtime = node.name.text, self.runtime
+        stem, environment = node.name.text, self.environment
         if len(node.arguments) == 1 and (self._columns.has_stem(stem) or self._is_numbered_matrix(node)):
             names = spelled_names(node, self.number)
             if len(names) == 1:
                 return self._name(names[0], node.span)
-        if stem in runtime.workspace and not _fits(runtime.catalog.functions.get(stem.upper()), node):
+        if stem in environment.workspace and not _fits(FUNCTIONS.get(stem.upper()), node):
             raise SycError("A subscript needs a semicolon.", hint=f"Write {stem}(rows;columns). Either may be empty.")
-        function = function_called(runtime.catalog, node)
-        return cast(Matrix, function.apply(Application(self, node.span), *self._arguments(function, node)))
+        function = function_called(node)
+        return cast(Matrix, function.apply(self.application(node.span), *self._arguments(function, node)))
 
     def _is_numbered_matrix(self, node: tree.Apply) -> bool:
-        stem, workspace = node.name.text, self.runtime.workspace
+        stem, workspace = node.name.text, self.environment.workspace
         if workspace.family(stem) or node.span.text in workspace:
             return True
-        unknown = stem.upper() not in self.runtime.catalog.functions
+        unknown = stem.upper() not in FUNCTIONS
         return unknown and any(name.casefold().startswith(f"{stem.casefold()}(") for name in workspace)
 
     def _arguments(self, function: Function, node: tree.Apply) -> Iterator[Operand]:
@@ -230,12 +222,12 @@ def _fits(function: Function | None, node: tree.Apply) -> bool:
     return function is not None and function.admits(len(node.arguments))
 
 
-def function_called(catalog: Catalog, node: tree.Apply, by_call: bool = False) -> Function:
+def function_called(node: tree.Apply, by_call: bool = False) -> Function:
     """The function that a node calls, given the right number of arguments."""
     name = node.name.text.upper()
-    function = catalog.functions.get(name) or catalog.functions.get(f"{name}$")
+    function = FUNCTIONS.get(name) or FUNCTIONS.get(f"{name}$")
     if function is None:
-        hint = did_you_mean(_ELSEWHERE.get(name, name), catalog.functions)
+        hint = did_you_mean(_ELSEWHERE.get(name, name), FUNCTIONS)
         raise SycError(f"There is no function named {node.name.text}.", node.name.span, hint=hint)
     if bool(function.results) != by_call:
         hint = f"Write CALL {function.usage}." if function.results else f"Write MAT m={function.usage}."

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from interp.declarations.functions import Function
+from interp.expressions.operands import Application, Operand
 from interp.model.matrix import Floats, Matrix
-from interp.runtime.declarations import Function
-from interp.runtime.operands import Application, Operand
 
 
 class Distribution(NamedTuple):
@@ -109,11 +109,11 @@ def _formula(distribution: Distribution, formula: Callable[..., Floats]) -> Call
 def _random(distribution: Distribution) -> Callable[..., Matrix]:
     def apply(application: Application, *operands: Operand) -> Matrix:
         def draw(*given: Floats) -> Floats:
-            parameters, table = _completed(distribution, given), application.scope.table
-            shape = np.broadcast_shapes((table.height if table else 1, 1), *(each.shape for each in parameters))
+            parameters, height = _completed(distribution, given), 1 if application.cases is None else application.cases
+            shape = np.broadcast_shapes((height, 1), *(each.shape for each in parameters))
             valid = distribution.valid(*parameters)
             usable = (np.where(valid, each, 1) for each in parameters)
-            return np.where(valid, distribution.draw(application.scope.runtime.random(), shape, *usable), np.nan)
+            return np.where(valid, distribution.draw(application.environment.random(), shape, *usable), np.nan)
 
         return application.by_element(draw, operands) if operands else Matrix(draw())
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from interp.declarations.functions import function
+from interp.declarations.options import whole
 from interp.errors import Label, SycError, blame
+from interp.expressions.operands import Application, Operand, require_same_order
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
-from interp.runtime.declarations import function, whole
-from interp.runtime.operands import Application, Operand, require_same_order
 from interp.stats import linear
 from interp.stats.matching import congruence
 
@@ -82,7 +83,7 @@ def trace(application: Application, m: Operand) -> Matrix:
 @function("RANK(m)", "RANK([1 2; 2 4])")
 def rank(application: Application, m: Operand) -> Matrix:
     """The number of independent columns."""
-    if application.scope.casewise:
+    if application.casewise:
         raise SycError("The function RANK is the rank of a matrix.", hint="The command RANK ranks a variable's values.")
     return Matrix.scalar(float(np.linalg.matrix_rank(_decomposable(m, m.complete()))))
 

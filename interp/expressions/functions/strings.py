@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from interp.declarations.functions import Function
 from interp.errors import SycError
+from interp.expressions.operands import Application, Operand
 from interp.limits import TEXT_LENGTH
 from interp.model.matrix import Column, Matrix, number_in, spelled
-from interp.runtime.declarations import Function
-from interp.runtime.operands import Application, Operand
 
 
 def _textual(example: str, parameters: str, help: str, compute: Callable[..., str | float]) -> Function:

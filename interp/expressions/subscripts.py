@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import Label, SycError, blame, counted, did_you_mean
+from interp.expressions.lists import ambiguous, named_places
+from interp.expressions.operands import Operand, conform
+from interp.expressions.workspace import Workspace
 from interp.limits import require_memory
 from interp.model.matrix import Matrix, Places, is_text, spelled
 from interp.model.names import Names
-from interp.runtime.lists import ambiguous, named_places
-from interp.runtime.operands import Operand, conform
 from interp.syntax import tree
 from interp.syntax.tree import Node
-
-if TYPE_CHECKING:
-    from interp.runtime.evaluator import Scope
 
 _ALL = slice(None)
 
 
-def read(scope: Scope, node: tree.Subscript) -> Matrix:
+class Evaluator(Protocol):
+    """What gives the values of the expressions within a subscript."""
+
+    def evaluate(self, node: Node) -> Operand: ...
+    def number(self, node: Node) -> float: ...
+    def rows_where(self, condition: Node, matrix: Matrix) -> NDArray[np.intp]: ...
+    def knows(self, name: str) -> bool: ...
+    def value_named(self, name: str) -> Matrix: ...
+    def kind_of(self, name: str) -> str: ...
+
+
+def read(scope: Evaluator, node: tree.Subscript) -> Matrix:
     matrix = scope.evaluate(node.target).matrix
     part = _part(matrix, *_locate(scope, matrix, node))
     return part.having(matrix.traits.after_editing())
 
 
-def assign(scope: Scope, name: str, node: tree.Subscript, value: Operand) -> None:
-    workspace = scope.runtime.workspace
+def assign(scope: Evaluator, workspace: Workspace, name: str, node: tree.Subscript, value: Operand) -> None:
     with blame(node.target.span):
         matrix = workspace.peek(name)
     rows, columns = _locate(scope, matrix, node)
@@ -63,9 +71,9 @@ def _part(matrix: Matrix, rows: Places, columns: Places) -> Matrix:
     return matrix.take_columns(columns).take_rows(rows)
 
 
-def _locate(scope: Scope, matrix: Matrix, node: tree.Subscript) -> tuple[Places, Places]:
+def _locate(scope: Evaluator, matrix: Matrix, node: tree.Subscript) -> tuple[Places, Places]:
     if len(node.rows) == 1 and tree.is_condition(node.rows[0]):
-        rows: Places = np.flatnonzero(scope.over(matrix).truth(node.rows[0]) == 1)
+        rows: Places = scope.rows_where(node.rows[0], matrix)
     else:
         rows = _Axis(scope, matrix.row_names, matrix.height, "row").places(node.rows)
     return rows, _Axis(scope, matrix.column_names, matrix.width, "column").places(node.columns)
@@ -74,7 +82,7 @@ def _locate(scope: Scope, matrix: Matrix, node: tree.Subscript) -> tuple[Places,
 class _Axis:
     """Turns list items into places. A name is a row's or a column's, a loop variable or a matrix."""
 
-    def __init__(self, scope: Scope, names: Names | None, length: int, noun: str) -> None:
+    def __init__(self, scope: Evaluator, names: Names | None, length: int, noun: str) -> None:
         self.scope, self.names, self.length, self.noun = scope, names or Names(), length, noun
 
     def places(self, nodes: tuple[Node, ...]) -> Places:

@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
+from interp.declarations.functions import Function
 from interp.errors import SycError
+from interp.expressions.operands import Application, Operand
 from interp.model.matrix import Column, Floats, Matrix, missing
-from interp.runtime.declarations import Function
-from interp.runtime.operands import Application, Operand
 
 
 def _present(parts: Sequence[Column]) -> Floats:
@@ -33,7 +33,7 @@ def _across(name: str, help: str, compute: Callable[[Sequence[Column]], Floats],
     """`summary` is the name of its kin over a matrix's rows and columns. Without one, it takes text too."""
 
     def apply(application: Application, *operands: Operand) -> Matrix:
-        if summary and len(operands) == 1 and not application.scope.casewise and operands[0].matrix.shape != (1, 1):
+        if summary and len(operands) == 1 and not application.casewise and operands[0].matrix.shape != (1, 1):
             hint = f"Within one matrix, use COL{summary} or ROW{summary}."
             raise SycError(f"{name} works across its arguments, cell by cell, and here is only one.", hint=hint)
         cells = [operand.strings() if operand.is_text and not summary else operand.numbers() for operand in operands]

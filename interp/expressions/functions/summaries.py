@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
+from interp.declarations.functions import Function
 from interp.errors import SycError, blame
+from interp.expressions.operands import Application, Operand
 from interp.model.matrix import Floats, Matrix, Traits, missing
-from interp.runtime.declarations import Function
-from interp.runtime.operands import Application, Operand
 from interp.stats.association import associate
 from interp.stats.moments import Cases
 
@@ -88,7 +88,7 @@ def _association(name: str, help: str, measure: str, traits: Traits) -> Function
         with blame(m.span):
             found = associate(measure, Cases(values.T), m.matrix.variables, pairwise=False)
         if dropped := len(values) - found.used.size:
-            application.scope.runtime.warn(
+            application.environment.warn(
                 f"{name} left out {dropped:,} of {len(values):,} rows as incomplete.", application.span
             )
         return Matrix(found.matrix, names, names, traits._replace(cases=found.fewest))

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from interp.declarations.functions import Function, function
+from interp.declarations.options import whole
 from interp.errors import SycError
+from interp.expressions.operands import Application, Operand
 from interp.model.matrix import Floats, Matrix, blank_like
-from interp.runtime.declarations import Function, function, whole
-from interp.runtime.operands import Application, Operand
 
 
 def _cellwise(signature: str, help: str, compute: Callable[..., Floats]) -> Function:
@@ -49,7 +50,7 @@ CELLWISE = [
 @function("LAG(x[,n])", "LAG([1; 2; 3])")
 def lag(application: Application, x: Operand, steps: Operand | None = None) -> Matrix:
     """The value n cases or rows earlier; one, if n is left out."""
-    source = application.scope.per_case(x) if application.scope.casewise else x.matrix
+    source = Matrix((application.per_case(x),)) if application.casewise else x.matrix
     count = min(int(steps.number(whole(0))) if steps else 1, source.height)
     shifted = (
         np.concatenate([blank_like(column, count), column[: source.height - count]]) for column in source.columns
@@ -60,6 +61,6 @@ def lag(application: Application, x: Operand, steps: Operand | None = None) -> M
 @function("CASE", "[5; 6; 7](CASE>1;)")
 def case(application: Application) -> Matrix:
     """The number of each case, in LET, SELECT and conditions on rows."""
-    if application.scope.table is None:
+    if application.cases is None:
         raise SycError("CASE has a meaning only in LET, SELECT and a condition on rows.")
-    return Matrix(np.arange(1.0, application.scope.table.height + 1)[:, None])
+    return Matrix(np.arange(1.0, application.cases + 1)[:, None])

@@ -1,0 +1,1 @@
+"""Evaluates expressions. It needs names and values, and knows nothing of commands."""
