@@ -14,7 +14,7 @@ import numpy as np
 from interp import commands
 from interp.commands.files import make_current
 from interp.errors import SycError, did_you_mean
-from interp.formats.tables import Reading, table_of
+from interp.formats.tables import Reading, table_of, typed_variables
 from interp.help import commands as help_commands
 from interp.model.matrix import Column, Matrix, text_column
 from interp.model.names import Names, is_legal, with_dollar
@@ -113,7 +113,7 @@ class Session:
     @property
     def data(self) -> Matrix:
         """The data in use. Assigning to it is USE for a table in memory."""
-        return self._runtime.data.table.read_only()
+        return self._runtime.data.table.as_matrix().read_only()
 
     @data.setter
     def data(self, value: Any) -> None:
@@ -121,7 +121,9 @@ class Session:
         columns = [np.ascontiguousarray(column) for column in matrix.columns]
         make_current(
             self._runtime,
-            table_of(matrix.variables, columns, Reading(self._runtime.note), matrix.row_names, traits=matrix.traits),
+            table_of(
+                typed_variables(matrix.variables, columns), Reading(self._runtime.note), matrix.row_names, matrix.traits
+            ),
         )
 
 

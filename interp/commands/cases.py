@@ -6,10 +6,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from interp.commands.common import cases_in_use, needs_variables, places
+from interp.commands.common import cases_in_use, needs_variables, variables_named
 from interp.errors import SycError, counted
 from interp.expressions.evaluator import Scope
-from interp.model.matrix import Matrix, blank_like
+from interp.model.data import Data, Variable, names_of
+from interp.model.matrix import blank_like
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, Selection
 from interp.runtime.declarations import command
@@ -18,26 +19,28 @@ from interp.runtime.state import Runtime
 from interp.syntax.tree import Node
 
 
-def _selection(runtime: Runtime, table: Matrix, condition: Node) -> Selection:
+def _selection(runtime: Runtime, table: Data, condition: Node) -> Selection:
     scope, random_state = Scope(runtime, table), (runtime.state.seed, runtime.state.streams_drawn)
     chosen = scope.truth(condition) == 1
-    read = np.array([table.variables.require(name, "variable") for name in scope.columns_read], np.intp)
-    return Selection(condition, chosen, table.take_columns(read), np.arange(table.height), scope.bound, random_state)
+    variables = Data(scope.variables_read.values(), height=table.height)
+    return Selection(condition, chosen, variables, np.arange(table.height), scope.constants, random_state)
 
 
-def reselected(runtime: Runtime, data: Dataset, changed: Iterable[str]) -> Dataset:
+def reselected(runtime: Runtime, data: Dataset, changed: Iterable[Variable]) -> Dataset:
     """The data with its selection brought up to date, once some variables have changed."""
-    old, keys = data.selection, {name.casefold() for name in changed}
-    if old is None or keys.isdisjoint(old.variables.variables.keys):
+    old = data.selection
+    if old is None:
         return data
-    names, columns = old.variables.variables, list(old.variables.columns)
-    for place, key in enumerate(names.keys):
-        if key in keys:
-            columns[place] = blank_like(data.column(key), old.variables.height)
-            columns[place][old.places] = data.column(key)
-    variables = Matrix(tuple(columns), None, names)
+    variables = old.variables
+    for variable in changed:
+        if variables.find(variable.name):
+            values = blank_like(variable.values, variables.height)
+            values[old.places] = variable.values
+            variables = variables.with_variable(variable.holding(values))
+    if variables is old.variables:
+        return data
     scope = Scope(runtime, variables)
-    scope.bound.update(old.constants)
+    scope.constants.update(old.constants)
     scope.checks_names = False
     with runtime.drawing_again(*old.random_state):
         chosen = (scope.truth(old.condition) == 1)[old.places]
@@ -82,22 +85,22 @@ def select(runtime: Runtime, call: Call) -> None:
 def by(runtime: Runtime, call: Call) -> None:
     """Repeat each analysis for each group. The data need not be sorted. Alone, it ends the grouping."""
     if call.arguments or runtime.state.data:
-        runtime.state.data = runtime.data._replace(by=runtime.data.names.pick(places(runtime, call.arguments)))
+        runtime.state.data = runtime.data._replace(by=names_of(variables_named(runtime, call.arguments)))
 
 
 def _weighting_variable(runtime: Runtime, call: Call) -> str:
     if not call.arguments:
         return ""
-    data, chosen = cases_in_use(runtime, call), places(runtime, call.arguments)
+    cases_in_use(runtime, call)
+    chosen = variables_named(runtime, call.arguments)
     if len(chosen) > 1:
         raise SycError(f"{call.command.name} takes one variable.", call.arguments[0].span)
-    data.case_weights(data.names[chosen[0]], call.command.name)
-    return data.names[chosen[0]]
+    return chosen[0].name
 
 
 def _effect_on_n(data: Dataset) -> str:
     counts = data.counted_cases()
-    total = data.column(data.frequency)[counts].sum() if data.frequency else counts.sum()
+    total = data.table.variable(data.frequency).values[counts].sum() if data.frequency else counts.sum()
     sentence = f"N is {total:,.0f} from {counted(data.selected_count, 'case')}"
     if lost := data.selected_count - int(counts.sum()):
         sentence += f", of which {lost:,} with 0 or no value count for nothing"

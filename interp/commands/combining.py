@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.commands.files import described, make_current, recognised
+from interp.commands.files import described, make_current
 from interp.errors import SycError, blame, counted, listing
 from interp.expressions.lists import literal_number, variable_places
-from interp.formats.tables import Reading
-from interp.model.joining import beside, stacked
-from interp.model.matrix import Column, Matrix, blank_like, is_text, missing, spelled, text_column
+from interp.formats.tables import Reading, recognised
+from interp.limits import require_memory
+from interp.model.data import Data, Variable, names_of
+from interp.model.matrix import blank_like, is_text, missing, spelled, text_column
 from interp.model.names import Names, distinct
 from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import combined_codes
@@ -32,7 +33,7 @@ def _foresee(outline: Outline, call: Call) -> None:
         outline.locate(node, text_of(node))
 
 
-def _open(runtime: Runtime, call: Call) -> tuple[list[Matrix], list[Location]]:
+def _open(runtime: Runtime, call: Call) -> tuple[list[Data], list[Location]]:
     tables, locations = [], []
     for node in call.arguments:
         with blame(node.span):
@@ -46,7 +47,7 @@ def _open(runtime: Runtime, call: Call) -> tuple[list[Matrix], list[Location]]:
     return tables, locations
 
 
-def _become_current(runtime: Runtime, table: Matrix, locations: list[Location], rows: Sequence[Rows]) -> None:
+def _become_current(runtime: Runtime, table: Data, locations: list[Location], rows: Sequence[Rows]) -> None:
     """`rows` gives, for each file, the place in it of each new case."""
     marks = dict(CaseOrder.of_new_cases().marks)
     for location, taken in reversed(list(zip(locations, rows, strict=True))):
@@ -67,27 +68,37 @@ def _become_current(runtime: Runtime, table: Matrix, locations: list[Location], 
 def append(runtime: Runtime, call: Call) -> None:
     """Make the cases of several files the data. Variables go by name; one that a file lacks is missing there."""
     tables, locations = _open(runtime, call)
-    kinds: dict[str, tuple[str, Column]] = {}
-    for table in tables:
-        for name, column in zip(table.variables, table.columns, strict=True):
-            first_name, first = kinds.setdefault(name.casefold().replace("$", ""), (name, column))
-            if is_text(first) != is_text(column):
-                if not missing(column).all() and not missing(first).all():
-                    raise SycError(f"{first_name.replace('$', '')} is text in one file and numbers in another.")
-                kinds[name.casefold().replace("$", "")] = (name, column) if is_text(column) else (first_name, first)
-    names, parts = Names(name for name, _ in kinds.values()), []
-    for table, location in zip(tables, locations, strict=True):
-        own = {key.replace("$", ""): column for key, column in zip(table.variables.keys, table.columns, strict=True)}
-        columns = [
-            own[key] if key in own and is_text(own[key]) == is_text(like) else blank_like(like, table.height)
-            for key, (_, like) in kinds.items()
-        ]
-        parts.append(Matrix(tuple(columns), table.row_names, names))
-        if lacking := [name for key, (name, _) in kinds.items() if key not in own]:
+    by_key = [{_key(variable): variable for variable in table} for table in tables]
+    keys = list(dict.fromkeys(key for variables in by_key for key in variables))
+    require_memory(len(keys) * sum(table.height for table in tables), "The appended data")
+    variables = [_stacked([own.get(key) for own in by_key], tables) for key in keys]
+    for own, location in zip(by_key, locations, strict=True):
+        if lacking := [variable.name for variable in variables if _key(variable) not in own]:
             runtime.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
+    row_names = Names(name for table in tables for name in table.row_names or [""] * table.height)
     ends = np.cumsum([table.height for table in tables])
     rows = [np.arange(end) - (end - table.height) for table, end in zip(tables, ends, strict=True)]
-    _become_current(runtime, stacked(parts), locations, rows)
+    _become_current(runtime, Data(variables, row_names if any(row_names) else None), locations, rows)
+
+
+def _key(variable: Variable) -> str:
+    return variable.name.casefold().replace("$", "")
+
+
+def _stacked(parts: Sequence[Variable | None], tables: Sequence[Data]) -> Variable:
+    """One variable from its part in each file. A part with no values at all may have any type."""
+    present = [part for part in parts if part]
+    filled = [part for part in present if not missing(part.values).all()] or present
+    model = filled[0]
+    if any(is_text(part.values) != is_text(model.values) for part in filled):
+        raise SycError(f"{model.name.replace('$', '')} is text in one file and numbers in another.")
+    columns = [
+        part.values
+        if part and is_text(part.values) == is_text(model.values)
+        else blank_like(model.values, table.height)
+        for part, table in zip(parts, tables, strict=True)
+    ]
+    return model.holding(np.concatenate(columns))
 
 
 @command(
@@ -106,12 +117,10 @@ def merge(runtime: Runtime, call: Call) -> None:
     Every case of both is kept. A key may repeat in one of the files.
     """
     (left, right), locations = _open(runtime, call)
-    keys = [variable_places(call.tail, table.variables, literal_number) for table in (left, right)]
-    first = []
-    if call.tail:
-        key_table = stacked([_keys_of(left, keys[0]), _keys_of(right, keys[1])])
-        left_rows, right_rows = _matched_rows(key_table, left.height)
-        first.append(key_table.take_rows(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows)))
+    left_keys, right_keys = (variable_places(call.tail, table.names, literal_number) for table in (left, right))
+    keys = [_stacked([left[i], right[j]], [left, right]) for i, j in zip(left_keys, right_keys, strict=True)]
+    if keys:
+        left_rows, right_rows = _matched_rows(keys, left.height)
     elif _names_pair_cases(left.row_names, right.row_names):
         left_rows, right_rows = _rows_by_name(left, right)
         runtime.note("The cases were paired by their row names.")
@@ -121,18 +130,31 @@ def merge(runtime: Runtime, call: Call) -> None:
         left_rows, right_rows = (np.where(every < table.height, every, _ABSENT) for table in (left, right))
     for location, other in zip(locations, (right_rows, left_rows), strict=True):
         if alone := int((other == _ABSENT).sum()):
-            runtime.warn(
-                f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file.", call.span
-            )
-    sides = _rest(left, keys[0], left_rows), _rest(right, keys[1], right_rows)
-    merged = beside([*first, *sides])
-    if sides[0].row_names and sides[1].row_names:
-        either = Names(ours or theirs for ours, theirs in zip(sides[0].row_names, sides[1].row_names, strict=True))
-        merged = merged.named(either, merged.column_names)
-    names = distinct(merged.variables)
-    if renamed := [new for old, new in zip(merged.variables, names, strict=True) if old != new]:
+            unpaired = f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file."
+            runtime.warn(unpaired, call.span)
+    in_either = _in_either(left_rows, right_rows, left.height)
+    variables = [key.holding(key.values[in_either]) for key in keys]
+    variables += [*_rest(left, left_keys, left_rows), *_rest(right, right_keys, right_rows)]
+    names = distinct(names_of(variables))
+    if renamed := [new for old, new in zip(names_of(variables), names, strict=True) if old != new]:
         runtime.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
-    _become_current(runtime, merged.named(merged.row_names, names), locations, (left_rows, right_rows))
+    merged = Data(variables, _row_names(left, left_rows, right, right_rows)).renamed(names)
+    _become_current(runtime, merged, locations, (left_rows, right_rows))
+
+
+def _in_either(left_rows: Rows, right_rows: Rows, left_height: int) -> Rows:
+    """Where each merged case first stands, among the cases of the first file and then those of the second."""
+    return np.where(left_rows == _ABSENT, right_rows + left_height, left_rows)
+
+
+def _row_names(left: Data, left_rows: Rows, right: Data, right_rows: Rows) -> Names | None:
+    if left.row_names is None and right.row_names is None:
+        return None
+    ours, theirs = (
+        Names([*(table.row_names or [""] * table.height), ""]).pick(rows)
+        for table, rows in ((left, left_rows), (right, right_rows))
+    )
+    return Names(first or second for first, second in zip(ours, theirs, strict=True))
 
 
 def _names_pair_cases(left: Names | None, right: Names | None) -> bool:
@@ -141,15 +163,15 @@ def _names_pair_cases(left: Names | None, right: Names | None) -> bool:
     return not set(left.keys).isdisjoint(filter(None, right.keys))
 
 
-def _rows_by_name(left: Matrix, right: Matrix) -> tuple[Rows, Rows]:
+def _rows_by_name(left: Data, right: Data) -> tuple[Rows, Rows]:
     """The first file's cases in their own order, then any that only the second has."""
     names = Names([*(left.row_names or ()), *(right.row_names or ())])
-    left_rows, right_rows = _matched_rows(Matrix((text_column(names.keys),)), left.height)
-    order = np.argsort(np.where(left_rows == _ABSENT, right_rows + left.height, left_rows), kind="stable")
+    left_rows, right_rows = _matched_rows([Variable("", "text", text_column(names.keys))], left.height)
+    order = np.argsort(_in_either(left_rows, right_rows, left.height), kind="stable")
     return left_rows[order], right_rows[order]
 
 
-def _require_one_order(runtime: Runtime, left: Matrix, right: Matrix, locations: list[Location]) -> None:
+def _require_one_order(runtime: Runtime, left: Data, right: Data, locations: list[Location]) -> None:
     ours, theirs = map(runtime.storage.order_in, locations)
     if ours.conflicts_with(theirs) and not _agree_on_an_identifier(left, right):
         raise SycError(
@@ -159,43 +181,31 @@ def _require_one_order(runtime: Runtime, left: Matrix, right: Matrix, locations:
         )
 
 
-def _agree_on_an_identifier(left: Matrix, right: Matrix) -> bool:
+def _agree_on_an_identifier(left: Data, right: Data) -> bool:
     """Whether the row names, or a variable that tells all cases apart, are the same in both."""
     if left.row_names and left.row_names == right.row_names and not left.row_names.repeated():
         return True
-    theirs = dict(zip(right.variables.keys, right.columns, strict=True))
-    return any(
-        np.array_equal(column, theirs[key]) and len(set(column)) == len(column)
-        for key, column in zip(left.variables.keys, left.columns, strict=True)
-        if key in theirs
-    )
+    shared = ((ours.values, theirs.values) for ours in left if (theirs := right.find(ours.name)))
+    return any(np.array_equal(ours, theirs) and len(set(ours)) == len(ours) for ours, theirs in shared)
 
 
-def _keys_of(table: Matrix, places: list[int]) -> Matrix:
-    return table.named(None, table.column_names).take_columns(np.array(places))
+def _rest(table: Data, keys: list[int], rows: Rows) -> Iterator[Variable]:
+    """The other variables for these rows. A row that is absent takes the gap that is put last."""
+    for place, variable in enumerate(table):
+        if place not in keys:
+            yield variable.holding(np.append(variable.values, blank_like(variable.values, 1))[rows])
 
 
-def _rest(table: Matrix, keys: list[int], rows: Rows) -> Matrix:
-    """The other variables for these rows, missing where a row is absent."""
-    rest = table.without_columns(keys)
-    absent = np.flatnonzero(rows == _ABSENT)
-    columns = tuple(column.take(rows) if len(column) else blank_like(column, len(rows)) for column in rest.columns)
-    for column in columns:
-        column[absent] = blank_like(column, 1)
-    names = table.row_names and Names((*table.row_names, "")).pick(rows)
-    return Matrix(columns, names, rest.column_names, height=len(rows))
-
-
-def _matched_rows(keys: Matrix, left_height: int) -> tuple[Rows, Rows]:
+def _matched_rows(keys: Sequence[Variable], left_height: int) -> tuple[Rows, Rows]:
     """For each merged case, its row in each file. `keys` has those of the first file, then those of the second."""
     codes = combined_codes(keys)
-    unknown = np.flatnonzero(np.any([missing(column) for column in keys.columns], axis=0))
+    unknown = np.flatnonzero(np.any([missing(key.values) for key in keys], axis=0))
     codes[unknown] = codes.max(initial=0) + 1 + np.arange(len(unknown))  # A missing key matches nothing.
     sides = codes[:left_height], codes[left_height:]
     counts = [np.bincount(side, minlength=codes.max(initial=0) + 1) for side in sides]
     in_both = (counts[0] > 1) & (counts[1] > 1)
     if in_both.any():
-        cells = [column[np.argmax(codes == in_both.argmax())] for column in keys.columns]
+        cells = [each.values[np.argmax(codes == in_both.argmax())] for each in keys]
         key = ", ".join(cell if isinstance(cell, str) else spelled(cell) for cell in cells)
         raise SycError(f"The key {key} repeats in both files, so its cases cannot be paired.", hint="Add another key.")
     repeats = np.maximum(*counts)

@@ -12,6 +12,7 @@ from interp.expressions.evaluator import Scope
 from interp.expressions.lists import variable_places
 from interp.formats import BY_NAME, SYSTAT
 from interp.formats.tables import Reading
+from interp.model.data import Data, Variable
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Matrix
 from interp.model.results import Heading
@@ -31,18 +32,18 @@ DELETION = (
 )
 
 
-def places(runtime: Runtime, nodes: Sequence[Node]) -> list[int]:
-    return variable_places(nodes, runtime.data.names, Scope(runtime).number)
+def variables_named(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]:
+    table = runtime.data.table
+    return [table[place] for place in variable_places(nodes, table.names, Scope(runtime).number)]
 
 
-def numeric_places(runtime: Runtime, nodes: Sequence[Node]) -> list[int]:
+def numeric_variables(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]:
     """The numeric variables that a list names or, with no list, all that are fit to analyse."""
-    data = runtime.data
-    chosen = places(runtime, nodes) if nodes else data.analysable()
+    chosen = variables_named(runtime, nodes) if nodes else runtime.data.analysable()
     if not chosen:
         raise SycError("The data have no numeric variables to work on.")
-    for place in chosen:
-        data.numbers(place)
+    for variable in chosen:
+        variable.numbers()
     return chosen
 
 
@@ -61,10 +62,6 @@ def cases_in_use(runtime: Runtime, call: Call) -> Dataset:
         kind = data.table.traits.kind.lower()
         raise SycError(f"{call.command.name} needs cases, and the data in use are a {kind} matrix.")
     return data
-
-
-def cases_of(data: Dataset, chosen: Sequence[int], group: Group) -> Cases:
-    return Cases([data.numbers(place)[group.rows] for place in chosen], group.frequency, group.weight)
 
 
 def groups_of(runtime: Runtime) -> list[Group]:
@@ -111,7 +108,8 @@ def place_of(runtime: Runtime, call: Call) -> Location:
     return runtime.storage.folders.destination(text_of(call.arguments[0]), suffix, call.command.name == "WORK")
 
 
-def write_file(runtime: Runtime, call: Call, matrix: Matrix, saving: Saving) -> None:
+def write_file(runtime: Runtime, call: Call, matrix: Matrix | Data, saving: Saving) -> None:
+    matrix = Data.of(matrix) if isinstance(matrix, Matrix) else matrix
     place = place_of(runtime, call)
     writing = Reading(runtime.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
     runtime.storage.save(matrix, place, saving, writing)
@@ -132,7 +130,7 @@ def waiting_save(runtime: Runtime, call: Call, forms: Iterable[Option] = ()) -> 
     return waiting.options
 
 
-def use_up_save(runtime: Runtime, matrix: Matrix, saving: Saving | None = None) -> None:
+def use_up_save(runtime: Runtime, matrix: Matrix | Data, saving: Saving | None = None) -> None:
     """Write to the waiting SAVE. Unless `saving` says otherwise, these are results of the data in use."""
     if waiting := runtime.state.waiting:
         write_file(runtime, waiting, matrix, saving or Saving("results", (runtime.data.descent,)))

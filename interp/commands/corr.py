@@ -10,17 +10,17 @@ from interp.commands.common import (
     DELETION,
     across_groups,
     cases_in_use,
-    cases_of,
     cases_sentence,
     groups_of,
     heading_of,
     needs_variables,
-    numeric_places,
+    numeric_variables,
     use_up_save,
     waiting_save,
 )
 from interp.declarations.options import Option
 from interp.errors import listing
+from interp.model.data import names_of
 from interp.model.matrix import Floats, Kind, Matrix, Traits
 from interp.model.names import Names
 from interp.model.results import Result, Table, Text
@@ -64,11 +64,11 @@ def _measure(spellings: str, title: str, help: str, kind: Kind = "CORRELATION", 
 
     def run(runtime: Runtime, call: Call) -> Iterator[Result]:
         data, saving, pairwise = cases_in_use(runtime, call), waiting_save(runtime, call), "PAIRWISE" in call.options
-        chosen, groups = numeric_places(runtime, call.arguments), groups_of(runtime)
-        names, triangles = data.names.pick(chosen), []
+        chosen, groups = numeric_variables(runtime, call.arguments), groups_of(runtime)
+        names, triangles = names_of(chosen), []
         for group in groups:
             with group.named_in_errors():
-                cases = cases_of(data, chosen, group)
+                cases = group.cases(chosen)
                 found = associate(name, cases, names, pairwise)
             triangles.append(lower_triangle(found.matrix, names).having(Traits(kind, found.fewest)))
             if name in ("TETRA", "POLYCHORIC"):

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from pathlib import PureWindowsPath
 
-import numpy as np
-
 from interp.commands import factor, match
 from interp.commands.common import place_of, write_file
 from interp.commands.matrix import whole_family
 from interp.declarations.options import Option, whole
 from interp.errors import blame, counted, listing
 from interp.formats import FORMATS, format_to_write
-from interp.formats.tables import Reading, matrix_kind
-from interp.model.matrix import Matrix
+from interp.formats.tables import Reading, recognised
+from interp.model.data import Data
 from interp.model.names import legalised
 from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import Dataset
@@ -100,27 +98,18 @@ def _foresee_use(outline: Outline, call: Call) -> None:
     outline.variables = None
     if location and location.path.stat().st_size < 50_000_000:
         quietly = _reading(outline.runtime, call).quiet()
-        outline.variables = outline.runtime.storage.read(location, quietly).variables
+        outline.variables = outline.runtime.storage.read(location, quietly).names
 
 
-def recognised(table: Matrix) -> Matrix:
-    """The table, marked as a correlation or covariance matrix if it is one."""
-    if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
-        return table.having(table.traits._replace(kind=matrix_kind(table)))
-    return table
-
-
-def make_current(
-    runtime: Runtime, table: Matrix, descent: Descent | None = None, order: CaseOrder | None = None
-) -> None:
+def make_current(runtime: Runtime, table: Data, descent: Descent | None = None, order: CaseOrder | None = None) -> None:
     """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
     state = runtime.state
     state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
     state.model, state.typed_names, state.typed_kind = (), (), "RECTANGULAR"
 
 
-def described(table: Matrix) -> str:
-    variables = f"{counted(table.width, 'variable')}: {listing(table.variables, most=20)}"
+def described(table: Data) -> str:
+    variables = f"{counted(table.width, 'variable')}: {listing(table.names, most=20)}"
     if table.traits.kind == "RECTANGULAR":
         return f"{counted(table.height, 'case')}, {variables}"
     cases = f" from {counted(table.traits.cases, 'case')}" if table.traits.cases else ""
@@ -148,9 +137,10 @@ def use(runtime: Runtime, call: Call) -> None:
     sample = location.sample
     what = f"The sample {location.path.stem}" if sample else location.path.name
     if name := _matrix_name(runtime, call):
-        runtime.workspace.keep(name, table.as_block())
-        runtime.storage.note_loaded(name, location, table.shape)
-        summary = f"{what} is the {table.dimensions} matrix {name}."
+        matrix = table.as_matrix().as_block()
+        runtime.workspace.keep(name, matrix)
+        runtime.storage.note_loaded(name, location, matrix.shape)
+        summary = f"{what} is the {matrix.dimensions} matrix {name}."
     else:
         make_current(runtime, table, runtime.storage.descent_from(location), runtime.storage.order_in(location))
         summary = f"{what} has {described(runtime.data.table)}."
@@ -237,6 +227,5 @@ def save_data(runtime: Runtime, call: Call) -> None:
 def extract(runtime: Runtime, call: Call) -> None:
     """Write the selected cases now, to another file than their own."""
     data = runtime.data
-    part = data.with_rows(np.flatnonzero(data.selection.chosen)) if data.selection else data
-    table = part.table.having(data.table.traits)
-    write_file(runtime, call, table, Saving("extract", (data.descent,), order=part.order))
+    part = data.with_rows(data.selected_rows()) if data.selection else data
+    write_file(runtime, call, part.table, Saving("extract", (data.descent,), order=part.order))

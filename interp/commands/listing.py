@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from interp.commands.common import (
     groups_of,
     heading_of,
     needs_variables,
-    numeric_places,
-    places,
+    numeric_variables,
     use_up_save,
+    variables_named,
     waiting_save,
 )
 from interp.declarations.options import Option, whole
-from interp.model.matrix import Matrix, is_text, missing
+from interp.errors import listing
+from interp.model.data import Variable, names_of
+from interp.model.matrix import Matrix, missing, spelled
 from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.runtime.binding import Call
@@ -47,14 +50,32 @@ _USUAL = ("N", "MIN", "MAX", "MEAN", "SD")
 
 @command("NAMES", example="USE holzinger\nNAMES")
 def names(runtime: Runtime, call: Call) -> Iterator[Result]:
-    """List the variables, with their types and their numbers of missing values."""
+    """List the variables, with their types, their numbers of missing values, and any labels and missing codes."""
     table = runtime.data.table
-    types = [
-        "numbers and words" if table.is_spoilt(place) else "text" if is_text(column) else "numbers"
-        for place, column in enumerate(table.columns)
-    ]
-    about = {"Holds": types, "Missing": [missing(column).sum() for column in table.columns]}
-    yield Table("Variables", Matrix.of_columns(about, rows=table.variables), {"Missing": 0})
+    about: dict[str, list[Any]] = {
+        "Holds": [variable.type for variable in table],
+        "Missing": [missing(variable.values).sum() for variable in table],
+    }
+    declared = {
+        "Label": [variable.label for variable in table],
+        "Value labels": [_value_labels(variable) for variable in table],
+        "Missing codes": [_missing_codes(variable) for variable in table],
+    }
+    about |= {heading: texts for heading, texts in declared.items() if any(texts)}
+    yield Table("Variables", Matrix.of_columns(about, rows=table.names), {"Missing": 0}, footnote=table.comment)
+
+
+def _written(value: float | str) -> str:
+    return value if isinstance(value, str) else spelled(value)
+
+
+def _value_labels(variable: Variable) -> str:
+    return listing((f"{_written(value)}={text}" for value, text in variable.value_labels.items()), most=7)
+
+
+def _missing_codes(variable: Variable) -> str:
+    ranges = ((_written(low), _written(high)) for low, high in variable.missing_codes)
+    return listing(low if low == high else f"{low}..{high}" for low, high in ranges)
 
 
 @command(
@@ -71,17 +92,13 @@ def names(runtime: Runtime, call: Call) -> Iterator[Result]:
 def list_cases(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Print the selected cases."""
     data = runtime.data
-    table = data.table.take_columns(np.array(places(runtime, call.arguments))) if call.arguments else data.table
-    rows = np.arange(table.height)[data.selected_rows()][: call.options["N"]]
-    shown = table.take_rows(rows)
-    if table.row_names is None and data.selection:
-        shown = shown.named(Names(map(str, (rows + 1).tolist())), shown.column_names)
-    yield Table(
-        "Cases",
-        shown,
-        may_shorten=not call.options.given,
-        footnote=" ".join(data.settings()[:1]) * bool(data.selection),
-    )
+    table = data.table.with_variables(variables_named(runtime, call.arguments)) if call.arguments else data.table
+    rows = data.selected_rows()[: call.options["N"]]
+    shown, footnote = table.take_rows(rows), ""
+    if data.selection:
+        shown = shown.with_row_names(shown.row_names or Names(map(str, (rows + 1).tolist())))
+        footnote = data.settings()[0]
+    yield Table("Cases", shown.as_matrix(), may_shorten=not call.options.given, footnote=footnote)
 
 
 @command(
@@ -99,13 +116,13 @@ def list_cases(runtime: Runtime, call: Call) -> Iterator[Result]:
 def statistics(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Describe numeric variables. With no option: N, MIN, MAX, MEAN and SD."""
     data, saving = cases_in_use(runtime, call), waiting_save(runtime, call)
-    chosen, groups = numeric_places(runtime, call.arguments), groups_of(runtime)
+    chosen, groups = numeric_variables(runtime, call.arguments), groups_of(runtime)
     wanted = [name for name in _STATISTICS if name in (call.options.given or _USUAL) or "ALL" in call.options]
     tables = []
     for group in groups:
-        described = (Description(data.numbers(place)[group.rows], group.frequency, group.weight) for place in chosen)
+        described = (Description(each.values[group.rows], group.frequency, group.weight) for each in chosen)
         values = np.array([[getattr(each, name.lower()) for name in wanted] for each in described])
-        tables.append(Matrix.of(np.where(np.isinf(values), np.nan, values), data.names.pick(chosen), wanted))
+        tables.append(Matrix.of(np.where(np.isinf(values), np.nan, values), names_of(chosen), wanted))
     if saving:
         use_up_save(runtime, across_groups(groups, [table.transposed() for table in tables]))
     if runtime.prints("SHORT"):

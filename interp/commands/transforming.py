@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from interp.commands.cases import reselected
-from interp.commands.common import cases_in_use, needs_variables, numeric_places, places
+from interp.commands.common import cases_in_use, needs_variables, numeric_variables, variables_named
 from interp.commands.files import make_current
 from interp.declarations.options import Option, whole
 from interp.errors import SycError, blame, counted
 from interp.expressions.evaluator import Scope
 from interp.expressions.lists import named_places, spelled_names
 from interp.limits import require_memory
-from interp.model.matrix import Column, Floats, Matrix, blank_like, is_text, missing, number_in
-from interp.model.names import Names, is_legal
+from interp.model.data import Data, Variable, names_of
+from interp.model.matrix import Column, Floats, blank_like, is_text, missing, number_in, stray_word
+from interp.model.names import GrowingNames, is_legal
 from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, combined_codes, members_by_code
 from interp.runtime.declarations import command
@@ -30,27 +35,22 @@ from interp.syntax.tree import Node
 _ANY = (1, float("inf"))
 
 
-def _store(runtime: Runtime, changed: Mapping[str, Column]) -> None:
-    """Replace or add variables. The other columns are shared with the old table."""
-    data = runtime.data
-    names, columns = list(data.names), list(data.table.columns)
-    for name, column in changed.items():
-        if is_text(column) and "$" not in name:
-            # A column of numbers whose stray words are gone is numeric again.
-            numbers = np.array([number_in(cell) for cell in column])
-            column = numbers if (np.isnan(numbers) == missing(column)).all() else column
-        if (place := data.names.find(name)) is None:
-            names.append(name)
-            columns.append(column)
-        else:
-            columns[place] = column
-    table = Matrix(
-        tuple(columns),
-        data.table.row_names,
-        data.names if len(names) == data.table.width else Names(names),
-        data.table.traits,
-    )
-    runtime.state.data = reselected(runtime, data._replace(table=table), changed)
+def _store(runtime: Runtime, changed: Iterable[Variable]) -> None:
+    """Replace or add variables."""
+    data, variables = runtime.data, list(map(_retyped, changed))
+    table = reduce(Data.with_variable, variables, data.table)
+    runtime.state.data = reselected(runtime, data._replace(table=table), variables)
+
+
+def _retyped(variable: Variable) -> Variable:
+    """Numbers whose stray words are gone are numbers again."""
+    if variable.type != "numbers and words":
+        return variable
+    if not is_text(variable.values):
+        return variable._replace(type="numbers")
+    if stray_word(variable.values) is None:
+        return variable._replace(type="numbers", values=np.array([number_in(cell) for cell in variable.values]))
+    return variable
 
 
 def _targets(call: Call) -> tuple[Node, ...]:
@@ -76,25 +76,25 @@ def _foresee_let(outline: Outline, call: Call) -> None:
 def let(runtime: Runtime, call: Call) -> None:
     """Set a variable, for all cases at once. `LET (a, b)=...` sets several, with @ standing for each."""
     data, formula = runtime.data, call.arguments[1]
-    scope, changed = Scope(runtime, data.table, call.cases), {}
+    scope, changed = Scope(runtime, data.table, call.cases), []
     for name, node in _target_names(data, _targets(call), scope):
-        place = data.names.find(name)
-        old = None if place is None else data.table.column(place)
-        name = name if place is None else data.names[place]
-        if place is not None:
-            scope.bound["@"] = data.table.take_columns(slice(place, place + 1)).named(None, Names([name]))
-        elif any(inner.span.text == "@" for inner, _ in tree.walk(formula)):
+        old = scope.each = data.table.find(name)
+        if old is None and any(inner.span.text == "@" for inner, _ in tree.walk(formula)):
             with blame(node.span):
-                data.names.require(name, "variable")
+                data.table.variable(name)
         require_memory(3 * data.table.height, "Another variable")
-        new = scope.per_case(formula)
-        if "$" in name and formula.span.text == ".":
-            new = np.full(len(new), "", dtype=object)
-        _require_type(data, name, new, old, node, partly=call.cases is not None)
-        if call.cases is not None:
-            new = np.where(call.cases, new, blank_like(new, len(new)) if old is None else old)
-        changed[name] = new
+        values = scope.per_case(formula)
+        target = old or _new_variable(name, len(values))
+        if target.type == "text" and formula.span.text == ".":
+            values = blank_like(target.values, len(values))
+        _require_type(target, values, node, partly=call.cases is not None)
+        changed.append(target.holding(values if call.cases is None else np.where(call.cases, values, target.values)))
     _store(runtime, changed)
+
+
+def _new_variable(name: str, height: int) -> Variable:
+    gap = np.array("", dtype=object) if "$" in name else np.array(np.nan)
+    return Variable.of(name, np.broadcast_to(gap, height))
 
 
 def _target_names(data: Dataset, nodes: tuple[Node, ...], scope: Scope) -> Iterator[tuple[str, Node]]:
@@ -109,17 +109,16 @@ def _target_names(data: Dataset, nodes: tuple[Node, ...], scope: Scope) -> Itera
             yield name, node
 
 
-def _require_type(data: Dataset, name: str, new: Column, old: Column | None, node: Node, partly: bool) -> None:
-    spoilt = old is not None and is_text(old) and "$" not in name
-    if spoilt and partly and not is_text(new):
-        data.numbers(data.names.require(name, "variable"))
-    if is_text(new) and "$" not in name and not spoilt:
+def _require_type(target: Variable, values: Column, node: Node, partly: bool) -> None:
+    name = target.name
+    if target.type == "numbers and words" and partly and not is_text(values):
+        raise target.not_numbers()
+    if target.type == "numbers" and is_text(values):
         hint = f"A string variable's name ends in $, as in {name}$."
         raise SycError(f"{name} is numeric, and the value is text.", node.span, hint=hint)
-    if "$" in name and not is_text(new):
-        raise SycError(
-            f"{name} is a string variable, and the value is a number.", node.span, hint="STR$(x) gives text."
-        )
+    if target.type == "text" and not is_text(values):
+        hint = "STR$(x) gives text."
+        raise SycError(f"{name} is a string variable, and the value is a number.", node.span, hint=hint)
 
 
 @command("DELETE", example="USE usdata\nIF wine<1 THEN DELETE")
@@ -180,38 +179,42 @@ def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
 )
 def recode(runtime: Runtime, call: Call) -> None:
     """Replace values, all at once, so that 1=5 5=1 swaps them. An old value may be a range `a..b`."""
-    data, changed, rules = runtime.data, {}, list(_rules(call))
-    for place in places(runtime, call.arguments):
-        name, old = data.names[place], data.table.column(place)
-        new = changed[name] = old.copy()
-        for rule in rules:
-            low, high, value = ("" if is_text(old) and each != each else each for each in rule[:3])
-            if any(isinstance(each, str) != is_text(old) for each in (low, high, value)):
-                holds = "text" if is_text(old) else "numbers"
-                raise SycError(f"{name} holds {holds}, so its old and new values must too.", rule.node.span)
-            if low != high and data.table.is_spoilt(place):
-                data.numbers(place)  # As text, 10 would lie between 1 and 9.
-            found = missing(old) if low != low else (old >= low) & (old <= high)
-            new[found if call.cases is None else found & call.cases] = value
-    _store(runtime, changed)
+    rules = _rules(call)
+    _store(runtime, [_recoded(each, rules, call.cases) for each in variables_named(runtime, call.arguments)])
+
+
+def _recoded(variable: Variable, rules: list[_Rule], cases: NDArray[np.bool_] | None) -> Variable:
+    old, new = variable.values, variable.values.copy()
+    for rule in rules:
+        low, high, value = ("" if is_text(old) and _is_dot(each) else each for each in (rule.low, rule.high, rule.new))
+        if any(isinstance(each, str) != is_text(old) for each in (low, high, value)):
+            holds = "text" if is_text(old) else "numbers"
+            raise SycError(f"{variable.name} holds {holds}, so its old and new values must too.", rule.node.span)
+        if low != high and variable.type == "numbers and words":
+            raise variable.not_numbers()  # As text, 10 would lie between 1 and 9.
+        found = missing(old) if _is_dot(low) else (old >= low) & (old <= high)
+        new[found if cases is None else found & cases] = value
+    return variable.holding(new)
+
+
+def _is_dot(value: float | str) -> bool:
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _within_groups(
     runtime: Runtime, call: Call, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
 ) -> None:
     data = cases_in_use(runtime, call)
-    codes = combined_codes(data.group_keys) if data.by else None
-    weights = data.case_weights(data.frequency, "FREQUENCY"), data.case_weights(data.weight, "WEIGHT")
-    changed = {data.names[place]: np.empty(data.table.height) for place in numeric_places(runtime, call.arguments)}
+    codes = combined_codes(data.by_variables) if data.by else None
+    weights, variables = (data.frequencies(), data.weights()), numeric_variables(runtime, call.arguments)
+    changed = [variable.holding(np.empty(data.table.height)) for variable in variables]
     for rows in [slice(None)] if codes is None else members_by_code(np.arange(len(codes)), codes):
         frequency, weight = (None if each is None else np.nan_to_num(each[rows]) for each in weights)
-        for name, new in changed.items():
-            values = data.column(name)[rows]
-            new[rows] = transform(values, frequency, weight)
-            if (np.isfinite(new[rows]) == np.isnan(values)).any():
-                raise SycError(
-                    f"{name} does not vary{' in one of the groups' * bool(data.by)}, so it has no standard scores."
-                )
+        for old, new in zip(variables, changed, strict=True):
+            new.values[rows] = transform(old.values[rows], frequency, weight)
+            if (np.isfinite(new.values[rows]) == np.isnan(old.values[rows])).any():
+                where = " in one of the groups" if data.by else ""
+                raise SycError(f"{old.name} does not vary{where}, so it has no standard scores.")
     _store(runtime, changed)
     if data.selection:
         runtime.note(f"{call.command.name} works on all cases, as LET does, and not only on the selected ones.")
@@ -267,17 +270,16 @@ def _descending(call: Call) -> list[bool]:
 )
 def sort(runtime: Runtime, call: Call) -> None:
     """Sort the cases, each variable ascending (A) or descending (D). One letter serves for all. Missing is least."""
-    data, chosen, descending = cases_in_use(runtime, call), places(runtime, call.arguments), _descending(call)
+    data, chosen, descending = cases_in_use(runtime, call), variables_named(runtime, call.arguments), _descending(call)
     if len(descending) not in (0, 1, len(chosen)):
         raise SycError(f"There are {len(descending)} directions for {counted(len(chosen), 'variable')}.")
     keys = []
-    for place, down in zip(chosen, (descending or [False]) * len(chosen), strict=False):
-        column = data.table.column(place)
-        if data.table.is_spoilt(place):
-            error = data.table.text_error(place)
-            error.hint += f" To sort them as text, LET text$={data.names[place]} makes a copy."
+    for variable, down in zip(chosen, cycle(descending or [False])):
+        if variable.type == "numbers and words":
+            error = variable.not_numbers()
+            error.hint += f" To sort them as text, LET text$={variable.name} makes a copy."
             raise error
-        key = dense_codes(column) if is_text(column) else np.nan_to_num(column, nan=-np.inf)
+        key = dense_codes(variable.values) if variable.type == "text" else np.nan_to_num(variable.values, nan=-np.inf)
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")
     runtime.state.data = data.with_rows(np.lexsort(keys[::-1]))
@@ -293,24 +295,23 @@ def sort(runtime: Runtime, call: Call) -> None:
 )
 def drop(runtime: Runtime, call: Call) -> None:
     """Remove variables from the data in memory."""
-    data, dropped = cases_in_use(runtime, call), set(places(runtime, call.arguments))
-    for name in data.names.pick(dropped):
+    data, dropped = cases_in_use(runtime, call), names_of(variables_named(runtime, call.arguments))
+    for name in dropped:
         if role := data.roles.get(name):
             raise SycError(f"{name} is in use by {role}.", hint=f"{role} alone ends that.")
-    runtime.state.data = data._replace(
-        table=data.table.without_columns(dropped).having(data.table.traits.after_editing())
-    )
+    gone = set(dropped)
+    runtime.state.data = data._replace(table=data.table.with_variables(v for v in data.table if v.name not in gone))
 
 
 @command(
     "REPEAT",
     "n",
     arity=(1, 1),
-    foresee=lambda outline, call: setattr(outline, "variables", Names()),
+    foresee=lambda outline, call: setattr(outline, "variables", GrowingNames()),
     example="REPEAT 100\nLET x=ZRN\nSTATISTICS",
 )
 def repeat(runtime: Runtime, call: Call) -> None:
     """Start new data with n cases and no variables, for LET to fill."""
     count = int(Scope(runtime).evaluate(call.arguments[0]).number(whole(1, 1e18)))
     require_memory(3 * count, counted(count, "case"))
-    make_current(runtime, Matrix((), None, Names(), height=count))
+    make_current(runtime, Data((), height=count))

@@ -16,9 +16,9 @@ from interp.expressions.functions import FUNCTIONS
 from interp.expressions.lists import ambiguous, counting, named_places, spelled_names
 from interp.expressions.operands import Application, Operand
 from interp.expressions.operators import BINARY, UNARY
+from interp.model.data import Data, Variable
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Column, Floats, Matrix, is_text
-from interp.model.names import Names
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
@@ -30,27 +30,28 @@ class Scope:
     """What names mean in one expression: the variables, if it is over cases, loop variables and matrices."""
 
     def __init__(
-        self, environment: Environment, table: Matrix | None = None, active: NDArray[np.bool_] | None = None
+        self, environment: Environment, data: Data | None = None, active: NDArray[np.bool_] | None = None
     ) -> None:
         self.environment = environment
-        self.table = table
-        self.casewise = table is not None
+        self.data = data
         self.active = active
         """The cases whose results will be used."""
-        self.bound: dict[str, Matrix] = {}
-        """In a casewise scope, `@` and each name so far found outside the table."""
-        self.columns_read: set[str] = set()
+        self.each: Variable | None = None
+        """What `@` stands for."""
+        self.constants: dict[str, Matrix] = {}
+        """Over cases: each loop variable and matrix so far used."""
+        self.variables_read: dict[str, Variable] = {}
         self.checks_names = True
         """Off for a condition that is read again, whose names were settled the first time."""
 
     def rows_where(self, condition: Node, matrix: Matrix) -> NDArray[np.intp]:
-        return np.flatnonzero(Scope(self.environment, matrix).truth(condition) == 1)
+        return np.flatnonzero(Scope(self.environment, Data.of(matrix)).truth(condition) == 1)
 
     def evaluate(self, node: Node) -> Operand:
         try:
             match node:
                 case tree.Name():
-                    matrix = self._name(node.text, node.span)
+                    return self._name(node.text, node.span)
                 case tree.Number():
                     matrix = Matrix.scalar(node.value)
                 case tree.Chain():
@@ -62,9 +63,9 @@ class Scope:
                         )
                     return left
                 case tree.Parenthesised():
-                    matrix = self.evaluate(node.inner).matrix
+                    return self.evaluate(node.inner)._replace(span=node.span)
                 case tree.Apply():
-                    matrix = self._apply(node)
+                    return self._apply(node)
                 case tree.Subscript():
                     matrix = subscripts.read(self, node)
                 case tree.Unary():
@@ -98,72 +99,75 @@ class Scope:
         return name.casefold() in self.environment.counters or name in self.environment.workspace
 
     def application(self, span: Span) -> Application:
-        return Application(self.environment, span, self.table.height if self.table else None, self.active)
+        return Application(self.environment, span, self.data.height if self.data else None, self.active)
 
-    @property
-    def _columns(self) -> Names:
-        return (self.table.column_names if self.table else None) or Names()
-
-    def _column(self, place: int) -> Matrix:
-        column, name = cast(Matrix, self.table).column(place), self._columns[place]
-        self.columns_read.add(name.casefold())
-        return Matrix((column,) if is_text(column) else column[:, None], None, Names([name]))
+    def _has_stem(self, stem: str) -> bool:
+        return self.data is not None and self.data.names.has_stem(stem)
 
     def value_named(self, name: str) -> Matrix:
         """A loop variable or a matrix."""
         counter, workspace = self.environment.counters.get(name.casefold()), self.environment.workspace
         if counter is None:
-            return workspace[name] if self.casewise else workspace.peek(name)
+            return workspace[name] if self.data else workspace.peek(name)
         if name in workspace:
             raise ambiguous(name, "the loop variable", "the matrix")
         return Matrix.scalar(counter)
 
-    def _unrivalled_column(self, place: int, name: str) -> Matrix:
-        """A variable, unless a loop variable or a matrix of its name could stand here too, with other values."""
-        column = self._column(place)
-        if self.checks_names and self.knows(name):
-            rival = self.value_named(name)
-            if rival.shape in ((1, 1), column.shape) and not _same_cells(rival, column):
-                raise ambiguous(name, "the variable", self.kind_of(name))
-        return column
-
     def kind_of(self, name: str) -> str:
         return "the loop variable" if name.casefold() in self.environment.counters else "the matrix"
 
-    def _name(self, name: str, span: Span) -> Matrix:
-        key, environment = name.casefold(), self.environment
-        if self.casewise and (place := self._columns.find(name)) is not None:
-            return self._unrivalled_column(place, name)
-        if key in self.bound:
-            return self.bound[key]
+    def _variable(self, variable: Variable, span: Span) -> Operand:
+        self.variables_read[variable.name] = variable
+        return Operand.of_variable(variable, span)
+
+    def _require_unrivalled(self, variable: Variable, name: str) -> None:
+        """Refuse the name if a loop variable or a matrix with other values could stand here too."""
+        if self.checks_names and self.knows(name):
+            rival = self.value_named(name)
+            if rival.shape in ((1, 1), (len(variable.values), 1)) and not _same(rival.column(0), variable.values):
+                raise ambiguous(name, "the variable", self.kind_of(name))
+
+    def _name(self, name: str, span: Span) -> Operand:
+        key = name.casefold()
+        if self.data and (variable := self.data.find(name)):
+            self._require_unrivalled(variable, name)
+            return self._variable(variable, span)
+        if name == "@" and self.each:
+            return Operand.of_variable(self.each, span)
+        if key in self.constants:
+            return Operand(self.constants[key], span)
         if self.knows(name):
             value = self.value_named(name)
-            if self.casewise:
-                self.bound[key] = value
-            return value
+            if self.data:
+                self.constants[key] = value
+            return Operand(value, span)
         function = FUNCTIONS.get(name.upper())
         if function and function.admits(0):
-            return cast(Matrix, function.apply(self.application(span)))
-        if name == "@":
-            raise SycError("@ stands for each variable only in LET (a, b) = ...")
-        if self.casewise:
-            hint = did_you_mean(name, self._columns) or f"NAMES lists the variables. Text needs quotes: '{name}'."
-            raise SycError(f"There is no variable named {name}.", hint=hint)
-        if environment.has_variable(name):
-            hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
-            raise SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
-        return environment.workspace.peek(name)
+            return Operand(cast(Matrix, function.apply(self.application(span))), span)
+        raise self._unknown(name)
 
-    def _apply(self, node: tree.Apply) -> Matrix:
+    def _unknown(self, name: str) -> SycError:
+        if name == "@":
+            return SycError("@ stands for each variable only in LET (a, b) = ...")
+        if self.data:
+            hint = did_you_mean(name, self.data.names) or f"NAMES lists the variables. Text needs quotes: '{name}'."
+            return SycError(f"There is no variable named {name}.", hint=hint)
+        if self.environment.has_variable(name):
+            hint = "LET works on variables. For the data as a matrix, write USE file / MATRIX=m."
+            return SycError(f"There is no matrix named {name}; that is a variable of the data.", hint=hint)
+        return self.environment.workspace.no_matrix(name)
+
+    def _apply(self, node: tree.Apply) -> Operand:
         stem, environment = node.name.text, self.environment
-        if len(node.arguments) == 1 and (self._columns.has_stem(stem) or self._is_numbered_matrix(node)):
+        if len(node.arguments) == 1 and (self._has_stem(stem) or self._is_numbered_matrix(node)):
             names = spelled_names(node, self.number)
             if len(names) == 1:
                 return self._name(names[0], node.span)
         if stem in environment.workspace and not _fits(FUNCTIONS.get(stem.upper()), node):
             raise SycError("A subscript needs a semicolon.", hint=f"Write {stem}(rows;columns). Either may be empty.")
         function = function_called(node)
-        return cast(Matrix, function.apply(self.application(node.span), *self._arguments(function, node)))
+        result = function.apply(self.application(node.span), *self._arguments(function, node))
+        return Operand(cast(Matrix, result), node.span)
 
     def _is_numbered_matrix(self, node: tree.Apply) -> bool:
         stem, workspace = node.name.text, self.environment.workspace
@@ -175,11 +179,11 @@ class Scope:
     def _arguments(self, function: Function, node: tree.Apply) -> Iterator[Operand]:
         for argument in node.arguments:
             lists = isinstance(argument, tree.Range) or (
-                isinstance(argument, tree.Apply) and self._columns.has_stem(argument.name.text)
+                isinstance(argument, tree.Apply) and self._has_stem(argument.name.text)
             )
-            if lists and self.casewise and "..." in function.parameters:
-                for place in named_places(argument, self._columns, self.number, "variable"):
-                    yield Operand(self._column(place), argument.span)
+            if lists and self.data and "..." in function.parameters:
+                for place in named_places(argument, self.data.names, self.number, "variable"):
+                    yield self._variable(self.data[place], argument.span)
             else:
                 yield self.evaluate(argument)
 
@@ -213,8 +217,7 @@ class Scope:
         return beside(parts)
 
 
-def _same_cells(a: Matrix, b: Matrix) -> bool:
-    ours, theirs = a.column(0), b.column(0)
+def _same(ours: Column, theirs: Column) -> bool:
     return ours.dtype == theirs.dtype and np.array_equal(ours, theirs, equal_nan=not is_text(ours))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from interp import limits
 from interp.errors import Span, SycError, blame
 from interp.model.matrix import spelled
-from interp.model.names import Names
+from interp.model.names import NameIndex
 from interp.syntax import tree
 from interp.syntax.tree import Node
 
@@ -55,7 +55,7 @@ def new_names(nodes: Sequence[Node], number_of: NumberOf) -> list[str]:
     return names
 
 
-def variable_places(nodes: Sequence[Node], names: Names, number_of: NumberOf, noun: str = "variable") -> list[int]:
+def variable_places(nodes: Sequence[Node], names: NameIndex, number_of: NumberOf, noun: str = "variable") -> list[int]:
     """The places of the variables that a list names, each of which it may name once."""
     places: dict[int, None] = {}
     for node in nodes:
@@ -67,7 +67,7 @@ def variable_places(nodes: Sequence[Node], names: Names, number_of: NumberOf, no
     return list(places)
 
 
-def named_places(node: Node, names: Names, number_of: NumberOf, noun: str) -> Iterator[int]:
+def named_places(node: Node, names: NameIndex, number_of: NumberOf, noun: str) -> Iterator[int]:
     if not isinstance(node, tree.Range):
         with blame(node.span):
             yield from [names.require(name, noun) for name in spelled_names(node, number_of)]

@@ -13,6 +13,7 @@ from interp.declarations.options import Bounds
 from interp.errors import Label, Span, SycError, counted
 from interp.expressions.environment import Environment
 from interp.limits import require_memory
+from interp.model.data import Variable
 from interp.model.matrix import Column, Floats, Matrix, missing, spelled
 from interp.model.names import Names
 
@@ -22,6 +23,17 @@ class Operand(NamedTuple):
 
     matrix: Matrix
     span: Span
+    variable: Variable | None = None
+    """The variable of the data that it is, if it is one."""
+
+    @staticmethod
+    def of_variable(variable: Variable, span: Span) -> Operand:
+        cells = variable.values[:, None] if variable.type == "numbers" else (variable.values,)
+        return Operand(Matrix(cells, None, Names([variable.name])), span, variable)
+
+    @property
+    def has_stray_words(self) -> bool:
+        return self.variable is not None and self.variable.type == "numbers and words"
 
     @property
     def label(self) -> Label:
@@ -33,6 +45,8 @@ class Operand(NamedTuple):
 
     def numbers(self) -> Floats:
         try:
+            if self.variable:
+                self.variable.numbers()
             return self.matrix.values
         except SycError as error:
             raise error.locate(self.span) from None

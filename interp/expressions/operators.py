@@ -90,15 +90,14 @@ def _compare(test: np.ufunc, application: Application, left: Operand, right: Ope
         cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
         presence = [1.0 * ~missing(each) * (not _is_blank_string(op)) for each, op in zip(cells, operands, strict=True)]
         return application.by_element(lambda a, b: test(a, b).astype(float), operands, presence)
+    # A stray word may be picked out by equality. In an order of texts, 10 would come before 9.
+    is_text_equality = left.is_text == right.is_text and test in (np.equal, np.not_equal)
+    for operand in operands:
+        if operand.has_stray_words and not is_text_equality:
+            operand.numbers()
     if left.is_text != right.is_text:
-        text = left if left.is_text else right
-        if text.matrix.is_spoilt(0):
-            text.numbers()
         labels = (Label(operand.span, "is text" if operand.is_text else "is numeric") for operand in operands)
         raise SycError("Text cannot be compared with a number.", *labels)
-    for operand in operands:
-        if test not in (np.equal, np.not_equal) and operand.is_text and operand.matrix.is_spoilt(0):
-            operand.numbers()  # As text, 10 would be less than 9.
     cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
 
     def compare(a: Column, b: Column) -> Floats:

@@ -34,11 +34,14 @@ class Workspace:
         """A matrix to read at once, or to pass on to `keep` or `release`."""
         entry = self._entries.get(name.casefold())
         if entry is None:
-            if members := self.family(name):
-                hint = f"Its members are {name}(1) to {name}({len(members)})."
-                raise SycError(f"{name} is a family of {len(members)} matrices, and one is needed here.", hint=hint)
-            raise SycError(f"There is no matrix named {name}.", hint=did_you_mean(name, self.names()))
+            raise self.no_matrix(name)
         return entry[1]
+
+    def no_matrix(self, name: str) -> SycError:
+        if members := self.family(name):
+            hint = f"Its members are {name}(1) to {name}({len(members)})."
+            return SycError(f"{name} is a family of {len(members)} matrices, and one is needed here.", hint=hint)
+        return SycError(f"There is no matrix named {name}.", hint=did_you_mean(name, self.names()))
 
     def names(self) -> list[str]:
         return [*self, *self._families]

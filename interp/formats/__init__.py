@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from interp.errors import SycError, listing
 from interp.formats.tables import Reading, with_headings
-from interp.model.matrix import Matrix
+from interp.model.data import Data
 
 
 class Format(NamedTuple):
@@ -54,7 +54,7 @@ def may_hold_more(path: Path) -> bool:
     return has_other_comments(path)
 
 
-def read(path: Path, reading: Reading) -> Matrix:
+def read(path: Path, reading: Reading) -> Data:
     if path.stat().st_size == 0:
         raise SycError(f"{path.name} is empty.")
     if _is_systat(path):
@@ -65,11 +65,11 @@ def read(path: Path, reading: Reading) -> Matrix:
     else:
         chosen = BY_NAME.get(reading.type) or BY_SUFFIX.get(path.suffix.lower(), TEXT)
     try:
-        matrix: Matrix = import_module(f"{__name__}.{chosen.module}").read(path, reading, chosen.suffixes[0])
+        table: Data = import_module(f"{__name__}.{chosen.module}").read(path, reading, chosen.suffixes[0])
     except SycError as error:
         error.message = f"{path.name} cannot be read: {error.message}"
         raise
-    return matrix
+    return table
 
 
 def format_to_write(path: PurePath, type_name: str = "") -> Format:
@@ -82,9 +82,9 @@ def format_to_write(path: PurePath, type_name: str = "") -> Format:
     return chosen
 
 
-def write(matrix: Matrix, path: Path, chosen: Format, reading: Reading) -> None:
+def write(table: Data, path: Path, chosen: Format, reading: Reading) -> None:
     """Write a file that reads back the same, or raise the reason why it would not."""
-    if not matrix.width:
+    if not table.width:
         raise SycError("there are no variables.")
     module = import_module(f"{__name__}.{chosen.module}")
-    module.write(with_headings(matrix, reading.note), path, reading, chosen.suffixes[0])
+    module.write(with_headings(table, reading.note), path, reading, chosen.suffixes[0])

@@ -26,7 +26,8 @@ from interp.formats.layout import note_skipped
 from interp.formats.rows import SAMPLE_ROWS, Layout, Row, columns_of
 from interp.formats.tables import Reading
 from interp.limits import require_memory
-from interp.model.matrix import Floats, Matrix, is_text
+from interp.model.data import Data
+from interp.model.matrix import Floats, is_text
 from interp.stats.arrays import in_parallel
 
 _BLOCK = 1 << 22
@@ -48,7 +49,7 @@ class _Block(NamedTuple):
         return len(self.pieces[0]) if self.pieces and b'"' not in self.text else self.text.count(b"\n")
 
 
-def read_in_bulk(path: Path, reading: Reading) -> Matrix | None:
+def read_in_bulk(path: Path, reading: Reading) -> Data | None:
     """The table, or None where it cannot be cut into blocks of regular rows."""
     require_memory(path.stat().st_size / 8, "Reading it")
     with path.open("rb") as file, suppress(OpenQuoteError):
@@ -59,7 +60,7 @@ def read_in_bulk(path: Path, reading: Reading) -> Matrix | None:
     return None
 
 
-def _read(file: BinaryIO, reading: Reading) -> Matrix | None:
+def _read(file: BinaryIO, reading: Reading) -> Data | None:
     size = file.seek(0, io.SEEK_END)
     file.seek(0)
     lines = list(islice(file, _HEAD_LINES))

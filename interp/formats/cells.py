@@ -13,7 +13,8 @@ import numpy as np
 
 from interp.errors import SycError, listing
 from interp.formats.tables import Reading, table_of
-from interp.model.matrix import Column, Floats, Matrix, is_text, number_in, spelled, text_column
+from interp.model.data import Data, Type, Variable
+from interp.model.matrix import Column, Floats, is_text, number_in, spelled, text_column
 from interp.model.names import Names
 
 Cell = str | float
@@ -93,7 +94,7 @@ class RawColumn:
 
 class Parsed(NamedTuple):
     column: Column
-    spoilt: bool = False
+    type: Type
 
 
 def parse_columns(raw: Sequence[RawColumn], reading: Reading, separator: str = "") -> list[Parsed]:
@@ -134,21 +135,23 @@ def _all_have_three_decimals(column: RawColumn) -> bool:
 
 def parse_column(raw: RawColumn, mark: str) -> Parsed:
     if raw.plain is not None and (mark == "." or not raw.marks):
-        return Parsed(raw.plain)
+        return Parsed(raw.plain, "numbers")
     if "$" in raw.heading:
-        return Parsed(_strings(raw.cells))
+        return Parsed(_strings(raw.cells), "text")
     values = {cell: value_of(cell, mark) for cell in raw.distinct}
     words = {cell for cell, value in values.items() if value != value}
     if any(_loses_digits(cell, value) for cell, value in values.items()):
-        return Parsed(_strings(raw.cells))
+        return Parsed(_strings(raw.cells), "text")
     if not words:
-        return Parsed(np.array([values.get(cell, np.nan) for cell in raw.cells]))
+        return Parsed(np.array([values.get(cell, np.nan) for cell in raw.cells]), "numbers")
     strays = {cell for cell in words if not is_number(str(cell).strip(_DECORATION))}
     stray_count = sum(cell in strays for cell in raw.cells)
     number_count = sum(cell in values for cell in raw.cells) - stray_count
     if number_count >= stray_count or (len(strays) <= 2 and len(values) - len(strays) > len(strays)):
-        return Parsed(_strings(cell if cell in words else values.get(cell, "") for cell in raw.cells), spoilt=True)
-    return Parsed(_strings(raw.cells))
+        return Parsed(
+            _strings(cell if cell in words else values.get(cell, "") for cell in raw.cells), "numbers and words"
+        )
+    return Parsed(_strings(raw.cells), "text")
 
 
 def _loses_digits(cell: Cell, value: float) -> bool:
@@ -163,17 +166,17 @@ def _strings(cells: Iterable[Cell]) -> Column:
     return text_column(map(texts.__getitem__, listed))
 
 
-def table_of_cells(raw: Sequence[RawColumn], reading: Reading, separator: str = "", headed: bool = True) -> Matrix:
+def table_of_cells(raw: Sequence[RawColumn], reading: Reading, separator: str = "", headed: bool = True) -> Data:
     """The table, without columns that have neither a heading nor a value."""
     raw = [column for column in raw if column.heading or _has_values(column)]
     row_names = None
     if headed and len(raw) > 1 and not raw[0].heading:
         row_names, raw = Names(map(as_text, raw[0].cells)), raw[1:]
     parsed = parse_columns(raw, reading, separator)
-    spoilt = [place for place, column in enumerate(parsed) if column.spoilt]
-    table = table_of([column.heading for column in raw], [each.column for each in parsed], reading, row_names, spoilt)
-    if spoilt:
-        reading.note(f"Words stand among the numbers of {listing(table.variables.pick(spoilt))}.")
+    variables = [Variable(column.heading, each.type, each.column) for column, each in zip(raw, parsed, strict=True)]
+    table = table_of(variables, reading, row_names)
+    if mixed := [variable.name for variable in table if variable.type == "numbers and words"]:
+        reading.note(f"Words stand among the numbers of {listing(mixed)}.")
     return table
 
 

@@ -11,18 +11,18 @@ from interp.formats.formulas import marked, unmarked
 from interp.formats.layout import table_in
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.limits import require_memory
-from interp.model.matrix import Matrix
+from interp.model.data import Data
 
 # Below this size, loading polars would take longer than reading the file.
 LARGE = 1 << 19
 
 
-def read(path: Path, reading: Reading, suffix: str) -> Matrix:
+def read(path: Path, reading: Reading, suffix: str) -> Data:
     table = _table(path, reading)
     return table if reading.verbatim else unmarked(table)
 
 
-def _table(path: Path, reading: Reading) -> Matrix:
+def _table(path: Path, reading: Reading) -> Data:
     size = path.stat().st_size
     if size >= LARGE:
         from interp.formats.bulk import read_in_bulk
@@ -35,10 +35,10 @@ def _table(path: Path, reading: Reading) -> Matrix:
     return table_in(list(rows_of(text, separator)), reading, separator)
 
 
-def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
+def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     from interp.formats.frames import write_delimited
 
-    columns = columns_to_write(matrix if reading.verbatim else marked(matrix), "")
+    columns = columns_to_write(table if reading.verbatim else marked(table), "")
     require_plain_text(columns)
     # A row of empty cells would be passed over as blank.
     gap = "NA" if len(empty_cases(list(columns.values()))) else ""

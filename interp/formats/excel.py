@@ -12,12 +12,12 @@ from interp.formats.cells import Cell, is_number, require_plain_text
 from interp.formats.layout import table_in
 from interp.formats.rows import Row
 from interp.formats.tables import Reading, columns_to_write, empty_cases
-from interp.model.matrix import Matrix
+from interp.model.data import Data
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 
 
-def read(path: Path, reading: Reading, suffix: str) -> Matrix:
+def read(path: Path, reading: Reading, suffix: str) -> Data:
     try:
         with path.open("rb") as file:
             workbook = CalamineWorkbook.from_filelike(file)
@@ -64,13 +64,13 @@ class _Exact(float):
         return repr(float(self))
 
 
-def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
+def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import XlsxFileError
 
-    columns = columns_to_write(matrix, "")
+    columns = columns_to_write(table, "")
     require_plain_text(columns)
-    if matrix.height > _MOST_ROWS or len(columns) > _MOST_COLUMNS:
+    if table.height > _MOST_ROWS or len(columns) > _MOST_COLUMNS:
         raise SycError(f"a sheet holds at most {_MOST_ROWS:,} cases and {_MOST_COLUMNS:,} columns.")
     cells = list(columns.values())
     # A row of empty cells would be passed over as blank.

@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from interp.model.matrix import Column, Matrix, is_text, text_column
+from interp.model.data import Data
+from interp.model.matrix import Column, text_column
 from interp.model.names import Names
 
 # Spreadsheets in East Asia also take the full-width forms of these signs.
@@ -32,11 +33,11 @@ def is_formula(text: str) -> bool:
     return text.startswith(_EQUALS)
 
 
-def marked(table: Matrix) -> Matrix:
+def marked(table: Data) -> Data:
     return _with_each_text(table, _mark)
 
 
-def unmarked(table: Matrix) -> Matrix:
+def unmarked(table: Data) -> Data:
     return _with_each_text(table, _unmark)
 
 
@@ -48,13 +49,13 @@ def _unmark(text: str) -> str:
     return text[1:] if text.startswith("'") and is_formula(text.lstrip("'")) else text
 
 
-def _with_each_text(table: Matrix, change: Callable[[str], str]) -> Matrix:
+def _with_each_text(table: Data, change: Callable[[str], str]) -> Data:
     """The table with a change made to its strings and its row names."""
 
     def changed(column: Column) -> Column:
         changes = {text: new for text in set(column) if (new := change(text)) != text}
         return text_column(changes.get(text, text) for text in column) if changes else column
 
-    columns = tuple(changed(column) if is_text(column) else column for column in table.columns)
+    variables = (each if each.type == "numbers" else each.holding(changed(each.values)) for each in table)
     row_names = Names(map(change, table.row_names)) if table.row_names else None
-    return Matrix(columns, row_names, table.column_names, table.traits)
+    return table.with_variables(variables).with_row_names(row_names)

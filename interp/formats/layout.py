@@ -11,10 +11,10 @@ from interp.formats.headings import find_layout, has_plain_headings
 from interp.formats.rows import Row, columns_of
 from interp.formats.tables import Reading
 from interp.formats.triangle import triangle_in
-from interp.model.matrix import Matrix
+from interp.model.data import Data
 
 
-def table_in(rows: Sequence[Row], reading: Reading, separator: str = "") -> Matrix:
+def table_in(rows: Sequence[Row], reading: Reading, separator: str = "") -> Data:
     filled = [row for row in rows if row.filled]
     if not filled:
         raise SycError("it holds no data.")

@@ -6,15 +6,24 @@ import polars as pl
 
 from interp.errors import SycError
 from interp.formats.frames import column_of, frame_of
-from interp.formats.tables import ROW_NAMES, Reading, columns_to_write, labelled_traits, table_of, traits_label
+from interp.formats.tables import (
+    ROW_NAMES,
+    Reading,
+    columns_to_write,
+    labelled_traits,
+    table_of,
+    traits_label,
+    typed_variables,
+)
 from interp.limits import require_memory
-from interp.model.matrix import Matrix, is_text
+from interp.model.data import Data
+from interp.model.matrix import is_text
 
 _PANDAS_INDEX = "__index_level_0__"
 _FAILURES = (pl.exceptions.PolarsError, pl.exceptions.PanicException)
 
 
-def read(path: Path, reading: Reading, suffix: str) -> Matrix:
+def read(path: Path, reading: Reading, suffix: str) -> Data:
     try:
         with path.open("rb") as file:
             metadata = pl.read_parquet_metadata(file)
@@ -25,13 +34,13 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
         raise SycError(f"it is damaged, or no Parquet file ({str(failure).splitlines()[0]}).") from None
     if (index := columns.pop(_PANDAS_INDEX, None)) is not None and is_text(index):
         columns = {ROW_NAMES: index} | columns
-    return table_of(list(columns), list(columns.values()), reading, traits=labelled_traits(metadata.get("sycrun")))
+    return table_of(typed_variables(columns, columns.values()), reading, traits=labelled_traits(metadata.get("sycrun")))
 
 
-def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
+def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     try:
-        frame_of(columns_to_write(matrix, ROW_NAMES)).write_parquet(
-            path, metadata={"sycrun": traits_label(matrix.traits)}
+        frame_of(columns_to_write(table, ROW_NAMES)).write_parquet(
+            path, metadata={"sycrun": traits_label(table.traits)}
         )
     except _FAILURES as failure:
         raise SycError(f"{failure}.") from None

@@ -25,9 +25,11 @@ from interp.formats.systat_records import (
     read_record,
     unframe,
 )
-from interp.formats.tables import Reading, table_of
+from interp.formats.tables import Reading, table_of, typed_variables
 from interp.limits import require_memory
-from interp.model.matrix import Column, Floats, Kind, Matrix, Traits, text_column
+from interp.model.data import Data
+from interp.model.matrix import Column, Floats, Kind, Traits, text_column
+from interp.model.names import Names
 
 _MISSING = -1e36
 _FIELD = 12
@@ -60,7 +62,7 @@ class _Header(NamedTuple):
         return self.number_bytes + self.string_count * _FIELD
 
 
-def read(path: Path, reading: Reading, suffix: str) -> Matrix:
+def read(path: Path, reading: Reading, suffix: str) -> Data:
     with path.open("rb") as file:
         header = _header(file)
         room = path.stat().st_size - file.tell()
@@ -71,9 +73,9 @@ def read(path: Path, reading: Reading, suffix: str) -> Matrix:
     columns = [next(sources[b"$" in name]) for name in header.names]
     names = [name.decode(encoding, "replace").replace(" ", "") for name in header.names]
     make_infinities_missing(names, columns, reading)
-    table = table_of(names, columns, reading, traits=Traits(_KINDS[header.kind - 1]))
+    table = table_of(typed_variables(names, columns), reading, traits=Traits(_KINDS[header.kind - 1]))
     if header.kind > 1 and len(numbers) == table.height:
-        table = table.named(table.variables.pick(j for j, name in enumerate(names) if "$" not in name), table.variables)
+        table = table.with_row_names(Names(variable.name for variable in table if variable.type == "numbers"))
     whole = extras.restored(table, header.comments, checksum, ended)
     if whole is None:
         reading.note(
@@ -209,31 +211,30 @@ def _decoded(column: Column, encoding: str) -> Column:
     return text_column(map(texts.__getitem__, fields))
 
 
-def write(matrix: Matrix, path: Path, reading: Reading, suffix: str) -> None:
-    if matrix.width > 32767:
+def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
+    if table.width > 32767:
         raise SycError("a .syd file holds at most 32,767 variables.", hint="Save it as .parquet or .csv.")
-    texts = matrix.text_places
-    encoded = {place: _encoded(matrix.column(place)) for place in texts}
-    lines = extras.content(matrix, [place for place, (_, exact) in encoded.items() if not exact])
-    names = b"".join(_short_names(matrix))
-    numeric = [column for place, column in enumerate(matrix.columns) if place not in encoded]
-    step = max(_BYTES_AT_ONCE * 4 // (8 * matrix.width), 64)
+    encoded = {place: _encoded(each.values) for place, each in enumerate(table) if each.type != "numbers"}
+    lines = extras.content(table, [place for place, (_, exact) in encoded.items() if not exact])
+    names = b"".join(_short_names(table))
+    numeric = [column for place, column in enumerate(table.columns) if place not in encoded]
+    step = max(_BYTES_AT_ONCE * 4 // (8 * table.width), 64)
     with path.open("wb") as file:
         file.write(bytes([START]) + frame_all(struct.pack("<3h", 30, 0, 0), 6))
         stamp_at, checksum = file.tell(), zlib.crc32(names)
         file.write(frame_all(bytes(extras.LINE) + lines + _TERMINATOR, extras.LINE))
-        file.write(frame_all(struct.pack("<3h", matrix.width, _KINDS.index(matrix.traits.kind) + 1, 2), 6))
+        file.write(frame_all(struct.pack("<3h", table.width, _KINDS.index(table.traits.kind) + 1, 2), 6))
         file.write(frame_all(names, _FIELD))
-        for start in range(0, matrix.height, step):
+        for start in range(0, table.height, step):
             cases = slice(start, start + step)
             parts = [_number_bytes([column[cases] for column in numeric])] if numeric else []
             parts += [column[cases].view(np.uint8).reshape(-1, _FIELD) for column, _ in encoded.values()]
-            records = np.concatenate(parts, axis=1) if texts else parts[0]
+            records = np.concatenate(parts, axis=1) if encoded else parts[0]
             checksum = zlib.crc32(records.data, checksum)
             file.write(frame(records).data)
         file.write(bytes([END]))
         file.seek(stamp_at)
-        file.write(frame_all(extras.stamp(matrix.height, checksum, lines), extras.LINE))
+        file.write(frame_all(extras.stamp(table.height, checksum, lines), extras.LINE))
 
 
 def _number_bytes(columns: list[Floats]) -> Bytes:
@@ -252,15 +253,14 @@ def _encoded(column: Column) -> tuple[Column, bool]:
     return np.frombuffer(b"".join(map(fields.__getitem__, column)), f"S{_FIELD}"), exact
 
 
-def _short_names(matrix: Matrix) -> Iterator[bytes]:
+def _short_names(table: Data) -> Iterator[bytes]:
     """Distinct upper-case names of 12 bytes, aligned as SYSTAT aligns them."""
-    texts = set(matrix.text_places)
     taken: set[str] = set()
-    for place, name in enumerate(matrix.variables):
-        stem, _, subscript = name.upper().replace("$", "").partition("(")
+    for place, variable in enumerate(table):
+        stem, _, subscript = variable.name.upper().replace("$", "").partition("(")
         stem = re.sub(r"^(?![A-Z_])", "V", re.sub("[^A-Z0-9_]", "", stem))
-        dollar = "$" * (place in texts)
-        suffix = dollar + f"({subscript}" * (0 < len(subscript) < 7)
+        dollar = "" if variable.type == "numbers" else "$"
+        suffix = f"{dollar}({subscript}" if 0 < len(subscript) < 7 else dollar
         stem = stem[: min(8 if dollar else _FIELD, _FIELD - len(suffix))]
         number = place
         while stem + suffix in taken:

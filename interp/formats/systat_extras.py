@@ -10,7 +10,8 @@ from typing import Any
 from interp.errors import SycError
 from interp.formats.systat_records import damaged
 from interp.formats.tables import restored_traits, stored_traits
-from interp.model.matrix import Matrix, is_text, text_column
+from interp.model.data import Data, Variable
+from interp.model.matrix import is_text, text_column
 from interp.model.names import Names, is_legal
 
 VERSION = 1
@@ -18,13 +19,13 @@ LINE = 72
 _STAMP = re.compile(rb"SYCRUN (\d+) CASES=(\d+) DATA=([0-9A-F]{8}) EXTRAS=([0-9A-F]{8}) *")
 
 
-def content(matrix: Matrix, cut_columns: list[int]) -> bytes:
+def content(table: Data, cut_columns: list[int]) -> bytes:
     """The extras as comment lines. `cut_columns` have strings that the layout would change."""
     extras = {
-        "columns": matrix.column_names,
-        "rows": matrix.row_names,
-        "traits": stored_traits(matrix.traits),
-        "strings": {place: matrix.column(place).tolist() for place in cut_columns},
+        "columns": list(table.names),
+        "rows": table.row_names,
+        "traits": stored_traits(table.traits),
+        "strings": {place: table[place].values.tolist() for place in cut_columns},
     }
     text = json.dumps(extras, separators=(",", ":")).encode("ascii")
     return b"".join(b"|" + text[start : start + LINE - 1].ljust(LINE - 1) for start in range(0, len(text), LINE - 1))
@@ -35,7 +36,7 @@ def stamp(cases: int, checksum: int, lines: bytes) -> bytes:
     return f"SYCRUN {VERSION} CASES={cases} DATA={checksum:08X} EXTRAS={zlib.crc32(lines):08X}".encode().ljust(LINE)
 
 
-def restored(table: Matrix, comments: list[bytes], checksum: int, ended: bool) -> Matrix | None:
+def restored(table: Data, comments: list[bytes], checksum: int, ended: bool) -> Data | None:
     """The table with its extras, or None where they no longer belong to the data."""
     start = next((place for place, line in enumerate(comments) if line.startswith(b"SYCRUN ")), None)
     if start is None:
@@ -57,7 +58,7 @@ def restored(table: Matrix, comments: list[bytes], checksum: int, ended: bool) -
         raise damaged("the long names and strings in its comments do not fit its data") from None
 
 
-def _applied(table: Matrix, extras: Any) -> Matrix:
+def _applied(table: Data, extras: Any) -> Data:
     def strings(values: Any, count: int) -> list[str]:
         if not isinstance(values, list) or len(values) != count:
             raise ValueError
@@ -73,4 +74,4 @@ def _applied(table: Matrix, extras: Any) -> Matrix:
     if names.repeated() or not all(map(is_legal, names)):
         raise ValueError
     rows = extras["rows"] and Names(strings(extras["rows"], table.height))
-    return Matrix(tuple(columns), rows or None, names, restored_traits(extras["traits"]))
+    return Data(map(Variable.of, names, columns), rows or None, restored_traits(extras["traits"]))

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import SycError, listing
-from interp.model.matrix import PLAIN, Column, Kind, LoadingKind, Matrix, Traits, is_text, missing, text_column
+from interp.model.data import Data, Variable
+from interp.model.matrix import PLAIN, Column, Kind, LoadingKind, Traits, is_text, missing, text_column
 from interp.model.names import Names, distinct, is_legal, legalised, with_dollar
 
 ROW_NAMES = "ROWNAME_"
@@ -35,47 +36,57 @@ class Reading(NamedTuple):
 
 
 def table_of(
-    headings: Sequence[str],
-    columns: Sequence[Column],
-    reading: Reading,
-    row_names: Names | None = None,
-    spoilt: Sequence[int] = (),
-    traits: Traits = PLAIN,
-) -> Matrix:
-    """A table with legal and distinct names, in which the string variables, and only they, end in `$`."""
-    if len(columns) > 1 and headings[0] == ROW_NAMES and is_text(columns[0]):
-        return table_of(headings[1:], columns[1:], reading, Names(columns[0]), [j - 1 for j in spoilt], traits)
-    if not columns:
+    variables: Sequence[Variable], reading: Reading, row_names: Names | None = None, traits: Traits = PLAIN
+) -> Data:
+    """From variables under their headings: legal and distinct names, in which text, and only text, ends in `$`."""
+    if len(variables) > 1 and variables[0].name == ROW_NAMES and variables[0].type != "numbers":
+        return table_of(variables[1:], reading, Names(variables[0].values), traits)
+    if not variables:
         raise SycError("it holds no variables.")
     wanted = []
-    for place, (heading, column) in enumerate(zip(headings, columns, strict=True)):
-        name = legalised(heading) or f"COL({place + 1})"
-        wanted.append(with_dollar(name) if is_text(column) and place not in spoilt else name.replace("$", ""))
+    for place, variable in enumerate(variables, 1):
+        name = legalised(variable.name) or f"COL({place})"
+        wanted.append(with_dollar(name) if variable.type == "text" else name.replace("$", ""))
     names = distinct(wanted)
     changes = [
-        f"'{heading[:40]}' is {name}"
-        for heading, name in zip(headings, names, strict=True)
-        if heading and heading.replace("$", "") != name.replace("$", "")
+        f"'{variable.name[:40]}' is {name}"
+        for variable, name in zip(variables, names, strict=True)
+        if variable.name and variable.name.replace("$", "") != name.replace("$", "")
     ]
     if changes:
         reading.note(f"Headings were made legal and distinct: {listing(changes, most=8)}.")
     if row_names and len(row_names) == len(names) and not all(map(is_legal, row_names)):
         # Row names that repeat the headings change with them.
         row_names = names if Names(map(legalised, row_names)).keys == names.keys else row_names
-    return Matrix(tuple(columns), row_names, names, traits)
+    named = (variable._replace(name=name) for variable, name in zip(variables, names, strict=True))
+    return Data(named, row_names, traits)
 
 
-def matrix_kind(table: Matrix) -> Kind:
-    """What a table is that does not say so itself: square numbers may be correlations or covariances, not cases."""
-    texts = [place for place in table.text_places if not table.is_spoilt(place)]
-    numeric = [place for place in range(table.width) if place not in texts]
+def typed_variables(headings: Iterable[str], columns: Iterable[Column]) -> list[Variable]:
+    """For formats that know numbers from text."""
+    return [
+        Variable(heading, "text" if is_text(column) else "numbers", column)
+        for heading, column in zip(headings, columns, strict=True)
+    ]
+
+
+def recognised(table: Data) -> Data:
+    """The table, marked as a correlation or covariance matrix if it is one and does not say so itself."""
+    if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
+        return table.having(table.traits._replace(kind=_matrix_kind(table)))
+    return table
+
+
+def _matrix_kind(table: Data) -> Kind:
+    texts = [variable for variable in table if variable.type == "text"]
+    numeric = [variable for variable in table if variable.type != "text"]
     if len(numeric) != table.height or table.height < 2:
         return "RECTANGULAR"
-    labels = table.row_names or (table.column(texts[0]) if texts else ())
-    names_agree = sorted(Names(map(legalised, labels)).keys) == sorted(table.variables.pick(numeric).keys)
-    if len(texts) < len(table.text_places):
+    labels = table.row_names or (texts[0].values if texts else ())
+    names_agree = sorted(Names(map(legalised, labels)).keys) == sorted(each.name.casefold() for each in numeric)
+    if any(variable.type != "numbers" for variable in numeric):
         return "COVARIANCE" if names_agree else "RECTANGULAR"
-    values = table.take_columns(np.array(numeric)).values
+    values = np.column_stack([variable.values for variable in numeric])
     has_unit_diagonal = not (np.abs(np.diag(values) - 1) > 1e-9).any()
     if names_agree:
         return "CORRELATION" if has_unit_diagonal else "COVARIANCE"
@@ -83,20 +94,21 @@ def matrix_kind(table: Matrix) -> Kind:
     return "CORRELATION" if has_unit_diagonal and is_symmetric and (values % 1 > 0).any() else "RECTANGULAR"
 
 
-def with_headings(matrix: Matrix, note: Callable[[str], None]) -> Matrix:
-    """The matrix with the column names that a file needs: present, legal and distinct."""
-    given = matrix.variables
-    names = distinct(legalised(name) or f"COL({place})" for place, name in enumerate(given, 1))
-    if names != given:
-        note(f"Columns are saved as {listing(new for old, new in zip(given, names, strict=True) if old != new)}.")
-    return matrix.named(matrix.row_names, names)
+def with_headings(table: Data, note: Callable[[str], None]) -> Data:
+    """The table with the names that a file needs, legal and distinct, which those of a matrix may not be."""
+    names = distinct(legalised(name) or f"COL({place})" for place, name in enumerate(table.names, 1))
+    changed = [new for old, new in zip(table.names, names, strict=True) if old != new]
+    if not changed:
+        return table
+    note(f"Columns are saved as {listing(changed)}.")
+    return table.renamed(names)
 
 
-def columns_to_write(matrix: Matrix, row_heading: str) -> dict[str, Column]:
-    if matrix.variables[0] == ROW_NAMES and is_text(matrix.column(0)):
+def columns_to_write(table: Data, row_heading: str) -> dict[str, Column]:
+    if table[0].name == ROW_NAMES and table[0].type != "numbers":
         raise SycError(f"the name {ROW_NAMES} is kept for row names.")
-    first = {row_heading: text_column(matrix.row_names)} if matrix.row_names else {}
-    return first | dict(zip(matrix.variables, matrix.columns, strict=True))
+    first = {row_heading: text_column(table.row_names)} if table.row_names else {}
+    return first | {variable.name: variable.values for variable in table}
 
 
 def empty_cases(columns: Sequence[Column]) -> NDArray[np.intp]:

@@ -8,14 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from interp.formats.cells import Cell, as_text, value_of
-from interp.formats.tables import Reading, table_of
-from interp.model.matrix import Matrix, Traits
+from interp.formats.tables import Reading, table_of, typed_variables
+from interp.model.data import Data
+from interp.model.matrix import Traits
+from interp.model.names import Names
 
 _DASHES = ("-", "--", "---", "\u2013", "\u2014")
 _NUMBERING = re.compile(r"\(?[0-9]+[.)]?(\s+|$)")
 
 
-def triangle_in(rows: Sequence[list[Cell]], reading: Reading) -> Matrix | None:
+def triangle_in(rows: Sequence[list[Cell]], reading: Reading) -> Data | None:
     """The matrix, if the last rows hold one number, then two, and so on. Dashes and a left-out diagonal mean 1."""
     for numbered in (False, True):
         size = len(_split(rows[-1], numbered)[1])
@@ -26,7 +28,7 @@ def triangle_in(rows: Sequence[list[Cell]], reading: Reading) -> Matrix | None:
     return None
 
 
-def _read(rows: Sequence[list[Cell]], count: int, diagonal: bool, numbered: bool, reading: Reading) -> Matrix | None:
+def _read(rows: Sequence[list[Cell]], count: int, diagonal: bool, numbered: bool, reading: Reading) -> Data | None:
     values, labels = np.where(np.eye(count), 1.0, np.nan), []
     for place, row in enumerate(rows[-count:]):
         label, numbers = _split(row, numbered)
@@ -44,9 +46,9 @@ def _read(rows: Sequence[list[Cell]], count: int, diagonal: bool, numbered: bool
         return None
     headings = labels if all(labels) else above if len(above) == count else [""] * count
     table = table_of(
-        headings, tuple(values.T), reading, traits=Traits("CORRELATION" if is_correlation else "COVARIANCE")
+        typed_variables(headings, values.T), reading, traits=Traits("CORRELATION" if is_correlation else "COVARIANCE")
     )
-    return table.named(table.column_names, table.column_names)
+    return table.with_row_names(Names(table.names))
 
 
 def _split(row: list[Cell], numbered: bool) -> tuple[str, list[float]]:

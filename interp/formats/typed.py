@@ -9,13 +9,14 @@ import numpy as np
 
 from interp.errors import Source, Span, SycError, counted
 from interp.formats.cells import MISSING_WORDS, value_of
-from interp.model.matrix import Column, Kind, Matrix, Traits, text_column
+from interp.model.data import Data, Variable
+from interp.model.matrix import Column, Kind, Traits, text_column
 from interp.model.names import Names
 
 _VALUE = re.compile(r"""'(?:[^'\n]|'')*'(?![^\s,])|"(?:[^"\n]|"")*"(?![^\s,])|[^\s,]+|(?<=,)(?=[ \t]*,)""")
 
 
-def typed_table(source: Source, names: Sequence[str], kind: Kind) -> Matrix:
+def typed_table(source: Source, names: Sequence[str], kind: Kind) -> Data:
     rows = list(_rows(source))
     if not rows:
         raise SycError("No data follow RUN.", hint="Type a case on each line, and end with ~ on a line of its own.")
@@ -50,7 +51,7 @@ def _wrong_count(row: list[Span], needed: str) -> SycError:
     return SycError(f"This line has {counted(len(row), 'value')}, and {needed}.", row[0].through(row[-1]), hint=hint)
 
 
-def _cases(rows: list[list[Span]], names: Names) -> Matrix:
+def _cases(rows: list[list[Span]], names: Names) -> Data:
     for row in rows:
         if len(row) != len(names):
             raise _wrong_count(row, f"INPUT names {len(names)}")
@@ -58,10 +59,10 @@ def _cases(rows: list[list[Span]], names: Names) -> Matrix:
         text_column(map(_string, cells)) if "$" in name else np.array([_number(cell) for cell in cells])
         for name, cells in zip(names, zip(*rows, strict=True), strict=True)
     ]
-    return Matrix(tuple(columns), None, names)
+    return Data(map(Variable.of, names, columns))
 
 
-def _matrix(rows: list[list[Span]], names: Names, kind: Kind) -> Matrix:
+def _matrix(rows: list[list[Span]], names: Names, kind: Kind) -> Data:
     """A full matrix or a lower triangle. A long row may run over several lines."""
     size = len(names)
     if any("$" in name for name in names):
@@ -84,4 +85,4 @@ def _matrix(rows: list[list[Span]], names: Names, kind: Kind) -> Matrix:
                 raise SycError("The diagonal of a correlation matrix is 1.", row[place])
     if waiting:
         raise SycError(f"The matrix has all its {size} rows before this.", waiting[-1][0], hint="End it with ~.")
-    return Matrix(tuple(values.T), names, names, Traits(kind))
+    return Data(map(Variable.of, names, values.T), names, Traits(kind))

@@ -15,6 +15,7 @@ from platformdirs import user_state_path
 
 from interp.errors import SycError, did_you_mean
 from interp.formats.decoding import read_text
+from interp.model.data import Data
 from interp.model.matrix import Matrix
 from interp.runtime.interpreter import Interpreter, Quit
 from interp.runtime.state import Runtime
@@ -201,7 +202,7 @@ class Course:
         self._model.storage.folders.close()
 
 
-def _state_of(runtime: Runtime, name: str) -> Matrix | tuple[str, ...] | None:
+def _state_of(runtime: Runtime, name: str) -> Data | Matrix | tuple[str, ...] | None:
     if name == "DATA":
         return runtime.state.data.table if runtime.state.data else None
     if name == "MODEL":
@@ -212,6 +213,7 @@ def _state_of(runtime: Runtime, name: str) -> Matrix | tuple[str, ...] | None:
 
 
 def _difference(name: str, found: object, wanted: object) -> str:
+    found, wanted = (each.as_matrix() if isinstance(each, Data) else each for each in (found, wanted))
     if not isinstance(found, Matrix) or not isinstance(wanted, Matrix):
         return "" if found == wanted else "The MODEL has other variables, or has them in another order."
     what = "The data" if name == "DATA" else name

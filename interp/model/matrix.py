@@ -1,7 +1,8 @@
-"""The one container for data files, matrices and the cells of result tables."""
+"""The container for matrices and for the cells of result tables."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -60,8 +61,7 @@ def blank_like(column: Column, length: int) -> Column:
 class Matrix:
     """Cells with optional row and column names. Treat it as immutable: operations share its arrays.
 
-    The cells are one block of numbers, as linear algebra wants them, or a tuple of columns, which may hold
-    text and lets a data command replace one variable without copying the others.
+    The cells are one block of numbers, as linear algebra wants them, or a tuple of columns, which may hold text.
     """
 
     __slots__ = ("cells", "column_names", "row_names", "shape", "traits")
@@ -132,31 +132,20 @@ class Matrix:
         """The cells as one block of numbers."""
         if not isinstance(self.cells, tuple):
             return self.cells
-        for place in self.text_places:
-            raise self.text_error(place)
+        if texts := self.text_places:
+            raise self._not_numbers(texts[0])
         if self.width == 1:
             return self.cells[0][:, None]
         return np.array(self.cells, dtype=float).reshape(self.width, self.height).T
 
-    def is_spoilt(self, place: int) -> bool:
-        """Whether a column is numbers with stray words among them. Readers keep such a one as text without a `$`."""
-        name = self.column_names[place] if self.column_names else ""
-        return is_text(self.column(place)) and name != "" and "$" not in name
-
-    def text_error(self, place: int) -> SycError:
-        """Why a string column cannot be used as numbers."""
-        name = self.column_names[place] if self.column_names else ""
-        if self.is_spoilt(place):
-            for case, cell in enumerate(self.column(place), 1):
-                if cell and np.isnan(number_in(cell)):
-                    return SycError(
-                        f"{name} holds numbers, but case {case} is '{cell[:40]}'.",
-                        hint=f"Mend the file, or make such cells missing with LET {name}=VAL({name}).",
-                    )
+    def _not_numbers(self, place: int) -> SycError:
+        name, column = self.column_names[place] if self.column_names else "", self.column(place)
+        row = stray_word(column)
+        example = "" if row is None else f" Row {row + 1} is '{column[row][:40]}'."
         if self.width == 1:
-            return SycError(f"{name or 'This'} is text, and numbers are needed here.")
+            return SycError(f"{name or 'This'} is text, and numbers are needed here.{example}")
         return SycError(
-            f"Column {name or place + 1} is text, and numbers are needed here.",
+            f"Column {name or place + 1} is text, and numbers are needed here.{example}",
             hint="Pick the numeric columns with a subscript, as in m(;first..last).",
         )
 
@@ -203,7 +192,7 @@ class Matrix:
         cells = self.cells
         picked = tuple(column[places] for column in cells) if isinstance(cells, tuple) else cells[places]
         height = len(range(self.height)[places] if isinstance(places, slice) else places)
-        return Matrix(picked, _pick(self.row_names, places), self.column_names, height=height)
+        return Matrix(picked, picked_names(self.row_names, places), self.column_names, height=height)
 
     def take_columns(self, places: Places) -> Matrix:
         cells = self.cells
@@ -211,7 +200,7 @@ class Matrix:
             cells = cells[places] if isinstance(places, slice) else tuple(cells[place] for place in places)
         else:
             cells = cells[:, places]
-        return Matrix(cells, self.row_names, _pick(self.column_names, places), height=self.height)
+        return Matrix(cells, self.row_names, picked_names(self.column_names, places), height=self.height)
 
     def without_columns(self, places: Container[int]) -> Matrix:
         return self.take_columns(np.array([place for place in range(self.width) if place not in places], np.intp))
@@ -239,19 +228,24 @@ def number_in(text: str) -> float:
         number = float(text)
     except ValueError:
         return np.nan
-    return number if number - number == 0 and "_" not in text else np.nan
+    return number if math.isfinite(number) and "_" not in text else np.nan
+
+
+def stray_word(column: Column) -> int | None:
+    """The place of the first text that spells no number."""
+    return next((place for place, cell in enumerate(column) if cell and math.isnan(number_in(cell))), None)
 
 
 def spelled(number: float) -> str:
     """A number as a person would type it: `3`, not `3.0`."""
-    return "." if number != number else f"{number + 0.0:.15g}"
+    return "." if math.isnan(number) else f"{number + 0.0:.15g}"
 
 
 def _names(names: Iterable[str] | None) -> Names | None:
     return None if names is None else Names(names)
 
 
-def _pick(names: Names | None, places: Places) -> Names | None:
+def picked_names(names: Names | None, places: Places) -> Names | None:
     if names is None or (isinstance(places, slice) and places == slice(None)):
         return names
     return Names(names[places]) if isinstance(places, slice) else names.pick(places)

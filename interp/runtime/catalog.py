@@ -8,7 +8,7 @@ from types import ModuleType
 from interp.declarations.chapters import chapters_of
 from interp.declarations.options import expand_abbreviation, spellings
 from interp.errors import SycError, did_you_mean
-from interp.model.names import Names
+from interp.model.names import NameIndex
 from interp.runtime.declarations import Command
 from interp.syntax.statements import Statement
 
@@ -69,7 +69,7 @@ class Catalog:
             hint = "To assign, start the line with MAT for a matrix or LET for a variable."
         raise SycError(f"{word} is not a command.", hint=hint or "HELP lists the commands.")
 
-    def refuse_if_cut_short(self, statement: Statement, variables: Names) -> None:
+    def refuse_if_cut_short(self, statement: Statement, variables: NameIndex) -> None:
         """`MODE a b c` is no setting of SYSTAT's, to be skipped. It is MODEL with a letter lost."""
         word, rest = statement.word.text.upper(), re.findall(r"[\w$]+", statement.text)[1:]
         ours = [name for name in self.spellings if name.startswith(word)]

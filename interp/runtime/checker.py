@@ -9,7 +9,7 @@ from pathlib import Path
 from interp.errors import Span, SycError, listing
 from interp.formats.decoding import read_text
 from interp.formats.typed import typed_table
-from interp.model.names import Names
+from interp.model.names import GrowingNames, Names
 from interp.model.results import Text
 from interp.runtime.binding import bind
 from interp.runtime.catalog import LACKING, LACKING_MODULES, SKIPPED
@@ -108,7 +108,7 @@ class Checker:
         state = self.runtime.state
         try:
             if state.typed_names:
-                self.outline.variables = Names(state.typed_names)
+                self.outline.variables = GrowingNames(state.typed_names)
                 typed_table(typed.rows, state.typed_names, state.typed_kind)
         except SycError as error:
             self._report(error.locate(typed.head.span))

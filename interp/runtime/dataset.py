@@ -1,4 +1,4 @@
-"""The current data, with the SELECT, BY, FREQ and WEIGHT that every analysis honours."""
+"""The data in use, with the SELECT, BY, FREQUENCY and WEIGHT that every analysis honours."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import SycError
-from interp.model.matrix import Column, Floats, Matrix, Places, is_text, missing, number_in, spelled
-from interp.model.names import Names
+from interp.model.data import Data, Variable
+from interp.model.matrix import Floats, Matrix, Places, missing, number_in, spelled
+from interp.model.names import NameIndex
+from interp.stats.moments import Cases
 from interp.stats.ranks import dense_codes
 from interp.storage.descent import Descent
 from interp.storage.order import CaseOrder
@@ -27,7 +29,7 @@ class Selection(NamedTuple):
 
     condition: Node
     chosen: NDArray[np.bool_]
-    variables: Matrix
+    variables: Data
     """Those of the condition, in the order that the cases had at SELECT."""
     places: NDArray[np.intp]
     """Where each case stood then."""
@@ -49,18 +51,28 @@ class Group(NamedTuple):
     weight: Floats | None
     size: int
 
+    def cases(self, variables: Sequence[Variable]) -> Cases:
+        return Cases([variable.numbers()[self.rows] for variable in variables], self.frequency, self.weight)
+
+    @property
+    def case_numbers(self) -> NDArray[np.intp]:
+        """Where its cases stand in the data, from 1."""
+        return np.arange(1, self.size + 1) if isinstance(self.rows, slice) else self.rows + 1
+
+    def about(self, sentence: str) -> str:
+        return f"In the group {self.label}: {sentence}" if self.label else sentence
+
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
         try:
             yield
         except SycError as error:
-            if self.label:
-                error.message = f"In the group {self.label}: {error.message}"
+            error.message = self.about(error.message)
             raise
 
 
 class Dataset(NamedTuple):
-    table: Matrix
+    table: Data
     descent: Descent
     order: CaseOrder
     selection: Selection | None = None
@@ -69,8 +81,8 @@ class Dataset(NamedTuple):
     weight: str = ""
 
     @property
-    def names(self) -> Names:
-        return self.table.variables
+    def names(self) -> NameIndex:
+        return self.table.names
 
     @property
     def is_matrix(self) -> bool:
@@ -82,32 +94,17 @@ class Dataset(NamedTuple):
         return {**dict.fromkeys(self.by, "BY"), self.frequency: "FREQUENCY", self.weight: "WEIGHT"}
 
     @property
-    def group_keys(self) -> Matrix:
-        keys = self.table.take_columns(np.array([self.names.require(name, "variable") for name in self.by], int))
-        return keys.named(None, keys.column_names)
+    def by_variables(self) -> list[Variable]:
+        return [self.table.variable(name) for name in self.by]
 
-    def column(self, name: str) -> Column:
-        return self.table.column(self.names.require(name, "variable"))
-
-    def numbers(self, place: int) -> Floats:
-        column = self.table.column(place)
-        if is_text(column):
-            raise self.table.take_columns(slice(place, place + 1)).text_error(0)
-        return column
-
-    def analysable(self) -> list[int]:
-        """What is analysed where no variables are named. A spoilt column is among them, to be refused by name."""
-        texts, roles = set(self.table.text_places), self.roles
-        return [
-            place
-            for place, name in enumerate(self.names)
-            if name not in roles and (place not in texts or self.table.is_spoilt(place))
-        ]
+    def analysable(self) -> list[Variable]:
+        """What is analysed where no variables are named. Numbers with stray words are among them, to be refused."""
+        roles = self.roles
+        return [variable for variable in self.table if variable.name not in roles and variable.type != "text"]
 
     def with_rows(self, rows: NDArray[np.intp]) -> Dataset:
-        table = self.table.take_rows(rows).having(self.table.traits.after_editing())
         selection = self.selection and self.selection.after_taking(rows)
-        return self._replace(table=table, selection=selection, order=self.order.after_taking(rows))
+        return self._replace(table=self.table.take_rows(rows), selection=selection, order=self.order.after_taking(rows))
 
     @property
     def selected_count(self) -> int:
@@ -119,53 +116,62 @@ class Dataset(NamedTuple):
         in_force = {"SELECT": condition, "FREQUENCY": self.frequency, "WEIGHT": self.weight}
         return [f"{name} {value}." for name, value in in_force.items() if value]
 
-    def selected_rows(self) -> Places:
-        return np.flatnonzero(self.selection.chosen) if self.selection else slice(None)
+    def selected_rows(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self.selection.chosen) if self.selection else np.arange(self.table.height)
 
     def counted_cases(self) -> NDArray[np.bool_]:
         """Those that are selected, and have some frequency and weight."""
         counts = self.selection.chosen if self.selection else np.ones(self.table.height, bool)
-        for name in filter(None, (self.frequency, self.weight)):
-            counts = counts & (self.column(name) > 0)
+        for values in (self.frequencies(), self.weights()):
+            if values is not None:
+                counts = counts & (values > 0)
         return counts
 
     def groups(self) -> list[Group]:
         """The groups in sorted order, without cases that are unselected, count for nothing or have no group."""
-        frequency, weight = self.case_weights(self.frequency, "FREQUENCY"), self.case_weights(self.weight, "WEIGHT")
-        counts = self.counted_cases()
-        keys = self.group_keys
-        for column in keys.columns:
-            counts = counts & ~missing(column)
+        counts, keys = self.counted_cases(), self.by_variables
+        for key in keys:
+            counts = counts & ~missing(key.values)
         if not counts.any():
             cause = "SELECT leaves no cases" if self.selection and not self.selection.chosen.any() else ""
             raise SycError(f"{cause or 'There are no cases'} to work on.")
-        members: Sequence[Places] = [slice(None) if counts.all() else np.flatnonzero(counts)]
-        if self.by:
-            rows = np.flatnonzero(counts)
-            members = members_by_code(rows, combined_codes(keys.take_rows(rows)))
-        return [_group(keys, rows, frequency, weight) for rows in members]
+        rows = np.flatnonzero(counts)
+        members: Sequence[Places] = [slice(None) if counts.all() else rows]
+        if keys:
+            members = members_by_code(rows, combined_codes([key.holding(key.values[rows]) for key in keys]))
+        key_table = Data(keys, height=self.table.height).as_matrix()
+        frequency, weight = self.frequencies(), self.weights()
+        return [_group(key_table, own, frequency, weight) for own in members]
 
-    def case_weights(self, name: str, role: str) -> Floats | None:
-        if not name:
+    def frequencies(self) -> Floats | None:
+        if not self.frequency:
             return None
-        values = self.numbers(self.names.require(name, "variable"))
-        wrong = (values < 0) | ((values % 1 > 0) if role == "FREQUENCY" else False)
-        if wrong.any():
-            case = int(wrong.argmax())
-            needs = "whole numbers" if role == "FREQUENCY" else "numbers"
-            hint = "WEIGHT takes fractions." if values[case] > 0 else ""
-            message = f"{role} needs {needs} of 0 or more, and case {case + 1} of {name} is {spelled(values[case])}."
-            raise SycError(message, hint=hint)
+        values = self.table.variable(self.frequency).numbers()
+        _refuse_any((values < 0) | (values % 1 > 0), values, "FREQUENCY needs whole numbers", self.frequency)
+        return values
+
+    def weights(self) -> Floats | None:
+        if not self.weight:
+            return None
+        values = self.table.variable(self.weight).numbers()
+        _refuse_any(values < 0, values, "WEIGHT needs numbers", self.weight)
         return values
 
 
-def combined_codes(keys: Matrix) -> NDArray[np.intp]:
-    """A number from 0 up for each distinct row, in sorted order. Numbers among stray words sort as numbers."""
+def _refuse_any(wrong: NDArray[np.bool_], values: Floats, needs: str, name: str) -> None:
+    if wrong.any():
+        case = int(wrong.argmax())
+        hint = "WEIGHT takes fractions." if values[case] > 0 else ""
+        raise SycError(f"{needs} of 0 or more, and case {case + 1} of {name} is {spelled(values[case])}.", hint=hint)
+
+
+def combined_codes(keys: Sequence[Variable]) -> NDArray[np.intp]:
+    """A number from 0 up for each combination of values, in sorted order. Numbers among words sort as numbers."""
     columns = []
-    for place, column in enumerate(keys.columns):
-        if keys.is_spoilt(place):
-            columns.append(np.array([number_in(cell) for cell in column]))
-        columns.append(column)
+    for key in keys:
+        if key.type == "numbers and words":
+            columns.append(np.array([number_in(cell) for cell in key.values]))
+        columns.append(key.values)
     codes = dense_codes(columns[0])
     for column in columns[1:]:
         more = dense_codes(column)
@@ -179,7 +185,7 @@ def members_by_code(rows: NDArray[np.intp], codes: NDArray[np.intp]) -> list[NDA
 
 def _group(keys: Matrix, rows: Places, frequency: Floats | None, weight: Floats | None) -> Group:
     key = keys.take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
-    values = (column[0] if is_text(column) else spelled(column[0]) for column in key.columns)
+    values = (cell if isinstance(cell, str) else spelled(cell) for (cell,) in key.columns)
     label = ", ".join(f"{name} = {value}" for name, value in zip(key.variables, values, strict=True))
     frequency, weight = (None if weights is None else weights[rows] for weights in (frequency, weight))
     return Group(label, rows, key, frequency, weight, keys.height if isinstance(rows, slice) else len(rows))

@@ -279,9 +279,9 @@ class Interpreter:
                 verdict[left] = scope.truth(condition)
             chosen, undecided = undecided & (verdict == 1), undecided & (verdict == 0)
             # A condition on variables runs even for no case, so that the same variables are made from any data.
-            if chosen.any() or scope.columns_read:
+            if chosen.any() or scope.variables_read:
                 self._steps_by_case(arm.body, chosen, left)
-            if not (undecided.any() or scope.columns_read):
+            if not (undecided.any() or scope.variables_read):
                 return left
         self._steps_by_case(branch.otherwise, undecided, left)
         return left

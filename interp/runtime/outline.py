@@ -9,7 +9,7 @@ from interp.errors import SycError, blame, did_you_mean
 from interp.expressions.evaluator import function_called
 from interp.expressions.functions import FUNCTIONS
 from interp.expressions.lists import literal_number, spelled_names, variable_places
-from interp.model.names import Names
+from interp.model.names import GrowingNames
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.syntax import tree
@@ -19,7 +19,7 @@ from interp.syntax.tree import Node
 class Outline:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
-        self.variables: Names | None = None
+        self.variables: GrowingNames | None = None
         self.matrices: set[str] = set()
         self.knows_matrices = True
         self.files: set[str] = set()
@@ -44,7 +44,9 @@ class Outline:
         except SycError:
             self.variables = None
         if self.variables is not None:
-            self.variables = Names([*self.variables, *(name for name in wanted if self.variables.find(name) is None)])
+            for name in wanted:
+                if self.variables.find(name) is None:
+                    self.variables = self.variables.plus(name)
 
     def locate(self, node: Node, name: str) -> Location | None:
         """A file as it is now. None where the script makes it, or where it is not here, which is worth a warning."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from interp import formats, render
 from interp.errors import SycError
 from interp.formats.tables import Reading
+from interp.model.data import Data
 from interp.model.matrix import Matrix
 from interp.model.results import Output
 from interp.storage.atomic import whole_file
@@ -53,17 +54,17 @@ class Storage:
         """All data that any matrix may come from."""
         self._loaded: dict[str, _Loaded] = {}
 
-    def read(self, location: Location, reading: Reading) -> Matrix:
+    def read(self, location: Location, reading: Reading) -> Data:
         known = self.folders.mark_as_read(location)
         notes: list[str] = []
         try:
-            matrix = formats.read(location.path, reading._replace(note=notes.append))
+            table = formats.read(location.path, reading._replace(note=notes.append))
         finally:
             for text in notes:
                 reading.note(text)
         known.has_more = bool(notes) or formats.may_hold_more(location.path)
         sample = location.sample
-        return matrix.having(matrix.traits._replace(cases=sample.cases)) if sample else matrix
+        return table.having(table.traits._replace(cases=sample.cases)) if sample else table
 
     def descent_from(self, *locations: Location) -> Descent:
         files = [self._known.add(location) for location in locations]
@@ -91,12 +92,12 @@ class Storage:
                 return Saving("data", (loaded.descent,))
         return Saving("results", far=(*self.behind_matrices, *filter(None, [in_use])))
 
-    def save(self, matrix: Matrix, place: Location, saving: Saving, writing: Reading) -> None:
+    def save(self, table: Data, place: Location, saving: Saving, writing: Reading) -> None:
         chosen = formats.format_to_write(place.path, writing.type)
         behind = lineage([*saving.near, *saving.far])
         self._refuse_loss(place, saving, behind)
         with self._replacing(place, self._needs_backup(place.path, chosen, saving, behind), is_data=True) as temporary:
-            formats.write(matrix, temporary, chosen, writing)
+            formats.write(table, temporary, chosen, writing)
         if saving.order:
             self._ledger.record_order(place.path, saving.order.marks, lasting=not self.folders.is_work(place.path))
         known = self.folders.mark_as_written(place)

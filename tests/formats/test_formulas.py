@@ -8,7 +8,6 @@ import pytest
 
 from interp import Matrix
 from interp.formats import bulk, delimited
-from interp.formats.tables import Reading
 from tests.support import opened, refusal, same_table
 
 FORMULAS = [
@@ -48,11 +47,11 @@ def test_formulas_are_marked_and_read_back_unmarked(name, copies, session, monke
     same_table(session["back"], table)
 
 
-def test_verbatim_neither_marks_nor_unmarks():
-    table, verbatim = Matrix.of_columns({"text$": FORMULAS}), Reading(print, verbatim=True)
-    delimited.write(table, Path("f.csv"), verbatim, ".csv")
+def test_verbatim_neither_marks_nor_unmarks(session):
+    session.data = table = Matrix.of_columns({"text$": FORMULAS})
+    session.run("DSAVE f.csv / VERBATIM")
     assert cells_in("f.csv") == [[text] for text in FORMULAS]
-    same_table(delimited.read(Path("f.csv"), verbatim, ".csv"), table)
+    same_table(opened("f.csv", "VERBATIM"), table)
 
 
 @pytest.mark.parametrize("start", ["\t", "\r", "\n", " "])

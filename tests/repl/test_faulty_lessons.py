@@ -9,7 +9,7 @@ from prompt_toolkit.output import DummyOutput
 
 from interp.api import full_catalog
 from interp.repl import converse
-from interp.runtime.session import Session
+from interp.runtime.state import Runtime
 
 FAULTS = {
     "MAT b=nothing": "has an answer that fails. There is no matrix named nothing",
@@ -27,7 +27,7 @@ def typing(capsys):
     """Types lines at the prompt, which must then still work. Gives what was printed, and the errors."""
 
     def type_lines(*lines):
-        session = Session(full_catalog(), lambda output: None)
+        session = Runtime(full_catalog(), lambda output: None)
         with create_pipe_input() as keys, create_app_session(keys, DummyOutput()):
             keys.send_text("".join(f"{line}\r" for line in (*lines, "MAT alive=1", "QUIT")))
             converse(session)

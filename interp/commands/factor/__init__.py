@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from interp import limits
-from interp.commands.common import DELETION, needs_variables, numeric_places, use_up_save, waiting_save
+from interp.commands.common import DELETION, needs_variables, numeric_variables, use_up_save, waiting_save
 from interp.commands.factor import saves
 from interp.commands.factor.analysis import analyse
 from interp.commands.factor.report import plots, report
 from interp.declarations.options import Bounds, Option, whole
 from interp.errors import SycError
+from interp.model.data import names_of
 from interp.model.results import Result
 from interp.runtime.binding import Call
 from interp.runtime.declarations import command
@@ -134,7 +135,7 @@ _OPTIONS = (
 )
 def model(runtime: Runtime, call: Call) -> None:
     """Name the variables to factor, until the next MODEL, USE or FACTOR. With none, all numeric ones are used."""
-    runtime.state.model = runtime.data.names.pick(numeric_places(runtime, call.arguments)) if call.arguments else ()
+    runtime.state.model = names_of(numeric_variables(runtime, call.arguments)) if call.arguments else ()
 
 
 def _validate(call: Call) -> None:

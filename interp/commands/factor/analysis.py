@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.common import groups_of, numeric_places
+from interp.commands.common import groups_of, numeric_variables
 from interp.commands.factor.retaining import Retained, retained, target_of
 from interp.commands.factor.source import InputMatrix, source_of
 from interp.errors import SycError, blame, counted, listing
 from interp.expressions.operands import Operand
 from interp.limits import require_memory
+from interp.model.data import names_of
 from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
 from interp.model.names import Names, numbered
 from interp.runtime.binding import Call, Options
@@ -90,10 +91,10 @@ class Analysis(NamedTuple):
 
 def analyse(runtime: Runtime, call: Call) -> list[Analysis]:
     data, options, model = runtime.data, call.options, runtime.state.model
-    chosen = [data.names.require(name, "variable") for name in model] or numeric_places(runtime, ())
+    chosen = [data.table.variable(name) for name in model] or numeric_variables(runtime, ())
     if len(chosen) < 2:
         raise SycError("Factoring needs at least two variables.")
-    recipe = _recipe(runtime, options, data.names.pick(chosen))
+    recipe = _recipe(runtime, options, names_of(chosen))
     sources, counts = [], []
     for group in groups_of(runtime):
         with group.named_in_errors():

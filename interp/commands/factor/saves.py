@@ -100,7 +100,7 @@ def _by_case(
     runtime: Runtime, form: str, bartlett: bool, analyses: Sequence[Analysis], names: Names, with_data: bool
 ) -> Matrix:
     """A row for each case of the file, missing for those left out."""
-    table = runtime.data.table
+    table = runtime.data.table.as_matrix()
     require_memory(2 * table.height * len(names), "The scores")
     values = np.full((len(names), table.height), np.nan)
     for analysis in analyses:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.common import cases_of, cases_sentence
+from interp.commands.common import cases_sentence
 from interp.commands.corr import warn_of_perfect_pairs
 from interp.errors import SycError, counted, listing
 from interp.limits import require_memory
+from interp.model.data import Variable, names_of
 from interp.model.matrix import Floats
 from interp.model.names import Names, legalised
 from interp.runtime.binding import Options
@@ -52,9 +53,9 @@ class InputMatrix(NamedTuple):
         return f"{listing(dependent)} are linearly dependent"
 
 
-def source_of(runtime: Runtime, options: Options, chosen: list[int], group: Group) -> InputMatrix:
+def source_of(runtime: Runtime, options: Options, chosen: list[Variable], group: Group) -> InputMatrix:
     data, measure = runtime.data, _MEASURES[options.chosen("matrix", "CORR")]
-    names, cases, found = data.names.pick(chosen), None, None
+    names, cases, found = names_of(chosen), None, None
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
         n = options["N"] or data.table.traits.cases
@@ -64,7 +65,7 @@ def source_of(runtime: Runtime, options: Options, chosen: list[int], group: Grou
         ]
     else:
         options.allow_only_if("N", False, "a matrix as the data: cases are counted")
-        cases = cases_of(data, chosen, group)
+        cases = group.cases(chosen)
         found = associate(measure, cases, names, "PAIRWISE" in options)
         matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, "PAIRWISE" in options)]
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
@@ -103,21 +104,21 @@ def _indefinite(correlation: Floats, least: float, names: Names, measure: str, f
     )
 
 
-def _stored_matrix(data: Dataset, chosen: list[int], group: Group) -> Floats:
+def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Floats:
     """The full matrix of the chosen variables, from either triangle or both."""
-    table, names = data.table.take_rows(group.rows), data.names.pick(chosen)
-    labels = table.row_names or (table.column(table.text_places[0]) if table.text_places else ())
-    by_name, variables = Names(map(legalised, labels)), data.analysable()
+    table, names = data.table.take_rows(group.rows), names_of(chosen)
+    labels = table.row_names or next((each.values for each in table if each.type != "numbers"), ())
+    by_name, variables = Names(map(legalised, labels)), names_of(data.analysable())
     if set(names.keys) <= set(by_name.keys) and not by_name.repeated():
         rows = [by_name.require(name, "row") for name in names]
-    elif table.height == len(variables) and set(chosen) <= set(variables):
-        rows = np.searchsorted(variables, chosen).tolist()
+    elif table.height == len(variables) and set(names) <= set(variables):
+        rows = [variables.require(name, "variable") for name in names]
     else:
         hint = "If the file holds a matrix for each group, name its grouping variables in BY."
         raise SycError(
             f"The matrix has {counted(table.height, 'row')} for {counted(len(variables), 'variable')}.", hint=hint
         )
-    values = table.take_columns(np.array(chosen)).values[rows]
+    values = np.column_stack([variable.numbers()[group.rows][rows] for variable in chosen])
     if data.table.traits.kind == "CORRELATION":
         np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
     # Some programs print zeros, not blanks, above the diagonal.

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from interp.commands.factor.analysis import Analysis
 from interp.errors import Span, SycError, blame, counted, did_you_mean, listing
 from interp.formats.tables import Reading
+from interp.model.data import Variable
 from interp.model.matrix import Floats, LoadingKind, Matrix
 from interp.model.names import Names, legalised, numbered
 from interp.runtime.binding import Call, Options, text_of
@@ -101,7 +102,9 @@ def _find(runtime: Runtime, call: Call) -> Iterator[_Found]:
                 error.message = error.message.replace("no file", "no matrix or file")
                 error.hint = did_you_mean(name, workspace.names()) or error.hint
                 raise
-            yield _Found(name, "", runtime.storage.read(location, Reading(runtime.note)), node.span, location)
+            yield _Found(
+                name, "", runtime.storage.read(location, Reading(runtime.note)).as_matrix(), node.span, location
+            )
 
 
 def _meaningful(names: Names | None) -> Names | None:
@@ -131,8 +134,8 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loa
     name, matrix = found.name, found.matrix
     for place in matrix.text_places:
         column = matrix.variables[place]
-        if matrix.is_spoilt(place):
-            raise matrix.text_error(place)
+        if (variable := Variable.of(column, matrix.column(place))).type == "numbers and words":
+            raise variable.not_numbers()
         load_it = f"load it with USE {name} / MATRIX=m, then " * bool(found.location)
         mend = f"{load_it}write ROWNAME {'m' if load_it else name}={column}"
         hint = f"If it names the variables, {mend}. If not, leave it out with a subscript."

@@ -1,0 +1,142 @@
+"""The data: a table of variables, each of which knows more than its values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+from rpds import HashTrieMap
+
+from interp.errors import SycError
+from interp.model.matrix import PLAIN, Column, Floats, Matrix, Places, Traits, is_text, picked_names, stray_word
+from interp.model.names import GrowingNames, Names
+
+Type = Literal["numbers", "text", "numbers and words"]
+"""Numbers with stray words among them are kept as they were written, until someone says what the words mean."""
+
+
+class Variable(NamedTuple):
+    name: str
+    """That of a text variable ends in `$`."""
+    type: Type
+    values: Column
+    label: str = ""
+    value_labels: Mapping[float | str, str] = MappingProxyType({})
+    missing_codes: tuple[tuple[float | str, float | str], ...] = ()
+    """The ranges of values that its file declared to mean missing. In `values` they are missing already."""
+
+    @staticmethod
+    def of(name: str, values: Column) -> Variable:
+        """From a bare column, such as a matrix has. Text under a numeric name is numbers and words."""
+        if not is_text(values):
+            return Variable(name, "numbers", values)
+        return Variable(name, "text" if "$" in name else "numbers and words", values)
+
+    def holding(self, values: Column) -> Variable:
+        return self._replace(values=values)
+
+    def numbers(self) -> Floats:
+        if self.type != "numbers":
+            raise self.not_numbers()
+        return self.values
+
+    def not_numbers(self) -> SycError:
+        """Why it cannot be used as numbers."""
+        case = stray_word(self.values) if self.type == "numbers and words" else None
+        if case is None:
+            return SycError(f"{self.name} is text, and numbers are needed here.")
+        return SycError(
+            f"{self.name} holds numbers, but case {case + 1} is '{self.values[case][:40]}'.",
+            hint=f"Mend the file, or make such cells missing with LET {self.name}=VAL({self.name}).",
+        )
+
+
+def names_of(variables: Iterable[Variable]) -> Names:
+    return Names(variable.name for variable in variables)
+
+
+class Data:
+    """Immutable. A changed copy shares all that is unchanged, so one variable costs the same at any width."""
+
+    def __init__(
+        self,
+        variables: Iterable[Variable],
+        row_names: Names | None = None,
+        traits: Traits = PLAIN,
+        height: int = 0,
+        comment: str = "",
+    ) -> None:
+        """`height` counts the cases of data without variables, as REPEAT makes."""
+        listed = list(variables)
+        self._variables = HashTrieMap(enumerate(listed))
+        self.names = GrowingNames(variable.name for variable in listed)
+        self.height = len(listed[0].values) if listed else height
+        self.row_names = row_names
+        self.traits = traits
+        self.comment = comment
+
+    @staticmethod
+    def of(matrix: Matrix) -> Data:
+        variables = map(Variable.of, matrix.variables, matrix.columns)
+        return Data(variables, matrix.row_names, matrix.traits, matrix.height)
+
+    def as_matrix(self) -> Matrix:
+        return Matrix(self.columns, self.row_names, Names(self.names), self.traits, self.height)
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(variable.values for variable in self)
+
+    def __iter__(self) -> Iterator[Variable]:
+        return map(self._variables.__getitem__, range(self.width))
+
+    def __getitem__(self, place: int) -> Variable:
+        return self._variables[place]
+
+    def find(self, name: str) -> Variable | None:
+        place = self.names.find(name)
+        return None if place is None else self[place]
+
+    def variable(self, name: str) -> Variable:
+        return self[self.names.require(name, "variable")]
+
+    def with_variable(self, variable: Variable) -> Data:
+        """In the place of the variable of its name, or after the last."""
+        changed, place = copy(self), self.names.find(variable.name)
+        if place is None:
+            changed.names, place = self.names.plus(variable.name), self.width
+        changed._variables = self._variables.insert(place, variable)
+        return changed
+
+    def with_variables(self, variables: Iterable[Variable]) -> Data:
+        """The same cases with these variables, and no others."""
+        return Data(variables, self.row_names, self.traits, self.height, self.comment)
+
+    def with_row_names(self, row_names: Names | None) -> Data:
+        changed = copy(self)
+        changed.row_names = row_names
+        return changed
+
+    def with_comment(self, comment: str) -> Data:
+        changed = copy(self)
+        changed.comment = comment
+        return changed
+
+    def having(self, traits: Traits) -> Data:
+        changed = copy(self)
+        changed.traits = traits
+        return changed
+
+    def renamed(self, names: Iterable[str]) -> Data:
+        return self.with_variables(variable._replace(name=name) for variable, name in zip(self, names, strict=True))
+
+    def take_rows(self, rows: Places) -> Data:
+        height = len(range(self.height)[rows] if isinstance(rows, slice) else rows)
+        variables = (variable.holding(variable.values[rows]) for variable in self)
+        return Data(variables, picked_names(self.row_names, rows), self.traits, height, self.comment)
