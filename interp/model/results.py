@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from interp.errors import Span
 from interp.model.matrix import Matrix
+from interp.model.plots import Plot as Plot
 
 
 class Style(NamedTuple):
@@ -64,14 +65,6 @@ class Note(NamedTuple):
             return self.text
         place = f"{self.span.place}: " if self.span and self.level == "warning" else ""
         return f"{place}{self.level}: {self.text}"
-
-
-class Plot(NamedTuple):
-    """The numbers of a picture. It is drawn only when something shows it."""
-
-    kind: Literal["scree", "loadings", "matching"]
-    title: str
-    panels: Mapping[str, Matrix]
 
 
 Result = Table | Heading | Text | Plot

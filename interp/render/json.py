@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from interp.model.matrix import Matrix, missing
+from interp.model.plots import Axis, Layer, Numbers
 from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
 
 
@@ -25,7 +27,7 @@ def _entry(output: Output) -> dict[str, Any]:
             figures = {name: value if value == value else None for name, value in output.figures.items()}
             return {"type": "text", "text": output.text, "figures": figures}
         case Plot():
-            return {"type": "plot", "kind": output.kind, "title": output.title}
+            return {"type": "plot", "kind": output.kind, "title": output.title, **_panels_and_layers(output)}
         case Heading():
             return {"type": "heading", "text": output.text}
         case Echo():
@@ -37,3 +39,29 @@ def _entry(output: Output) -> dict[str, Any]:
 def _cells(matrix: Matrix) -> dict[str, Any]:
     columns = (np.where(missing(column), None, column.astype(object)).tolist() for column in matrix.columns)  # type: ignore[call-overload]
     return {"rows": matrix.row_labels, "columns": matrix.column_labels, "values": list(zip(*columns, strict=True))}
+
+
+def _panels_and_layers(plot: Plot) -> dict[str, Any]:
+    panels, layers = [], []
+    for place, panel in enumerate(plot.panels):
+        panels.append({"title": panel.title, "x": _axis(panel.x), "y": _axis(panel.y)})
+        layers += [_layer(layer, place) for layer in panel.layers]
+    return {"panels": panels, "layers": layers}
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    return {"label": axis.label, "categories": list(axis.categories)}
+
+
+def _layer(layer: Layer, panel: int) -> dict[str, Any]:
+    entry: dict[str, Any] = {"panel": panel, "mark": layer.mark, "label": layer.label}
+    entry["x"], entry["y"] = _numbers(layer.x), _numbers(layer.y)
+    if layer.mark == "tiles":
+        entry["values"] = _numbers(layer.values)
+    if layer.mark == "text":
+        entry["texts"] = list(layer.texts)
+    return entry
+
+
+def _numbers(numbers: Numbers) -> list[float | None]:
+    return [number if math.isfinite(number) else None for number in np.asarray(numbers, dtype=float).tolist()]

@@ -9,6 +9,7 @@ import numpy as np
 from interp.commands.common import heading_of
 from interp.commands.corr import lower_triangle
 from interp.commands.factor.analysis import Analysis
+from interp.commands.factor.plots import loadings_plot, scree_plot
 from interp.commands.factor.source import InputMatrix
 from interp.errors import counted
 from interp.model.matrix import Floats, Matrix
@@ -59,11 +60,9 @@ def report(runtime: Runtime, options: Options, analysis: Analysis) -> Iterator[R
 def plots(options: Options, analysis: Analysis) -> Iterator[Plot]:
     source, chance = analysis.source, analysis.retained.random_eigenvalues
     suffix = f" ({source.group.label})" * bool(source.group.label)
-    lines = {"Eigenvalue": source.eigenvalues, "Kept": np.arange(len(source.names)) < analysis.retained.number}
-    lines |= {} if chance is None else {"Random": chance}
-    yield Plot("scree", f"Scree plot{suffix}", {"eigenvalues": Matrix.of_columns(lines)})
+    yield scree_plot(f"Scree plot{suffix}", source.eigenvalues, analysis.retained.number, chance)
     title = "Loadings" if analysis.recipe.rotation == "NONE" else f"Loadings after {analysis.recipe.rotation}"
-    yield Plot("loadings", title + suffix, {"loadings": _in_print_order(options, analysis, analysis.solution.pattern)})
+    yield loadings_plot(title + suffix, _in_print_order(options, analysis, analysis.solution.pattern))
 
 
 def _settings(analysis: Analysis) -> Iterator[str]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from interp.commands.match import wording
 from interp.commands.match.comparing import Comparison, Matching
+from interp.commands.match.plots import matching_plot
 from interp.commands.match.saves import congruence_matrix, differences
 from interp.errors import counted, listing
 from interp.model.matrix import Matrix
@@ -40,16 +41,14 @@ def report(options: Options, matching: Matching) -> Iterator[Result]:
 
 def plots(matching: Matching) -> Iterator[Plot]:
     for comparison in matching.comparisons if len(matching.comparisons) <= _MOST_PLOTTED else ():
-        first, second, (firsts, seconds) = comparison.first, comparison.second, comparison.pairs
-        names = [each.label or each.name for each in (first, second)]
-        panels = {
-            "congruence": congruence_matrix(comparison),
-            "pairs": Matrix.of(np.column_stack([firsts, seconds, comparison.values])),
-            "first": Matrix.of(first.loadings[:, firsts], matching.variables),
-            "second": Matrix.of(comparison.oriented, matching.variables),
-            "names": Matrix.of_columns({"names": names}),
-        }
-        yield Plot("matching", f"{names[0]} against {names[1]}", panels)
+        first, second = comparison.first, comparison.second
+        yield matching_plot(
+            (first.label or first.name, second.label or second.name),
+            congruence_matrix(comparison),
+            comparison.pairs,
+            Matrix.of(first.loadings[:, comparison.pairs[0]], matching.variables),
+            comparison.oriented,
+        )
 
 
 def _how_read(matching: Matching) -> Iterator[str]:
