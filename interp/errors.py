@@ -123,9 +123,9 @@ def text_width(text: str) -> int:
     """The number of terminal cells that the text fills."""
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
+    from wcwidth import wcswidth
 
-    return sum(0 if category(c) in ("Mn", "Me", "Cf") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    return wcswidth(printable(text))  # It gives -1 for a text with a control character.
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
