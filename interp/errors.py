@@ -67,7 +67,8 @@ class SycError(Exception):
         """From Python: the output of the commands before the one that failed."""
 
     def locate(self, span: Span) -> SycError:
-        self.labels = self.labels or [Label(span)]
+        if not self.labels:
+            self.labels = [Label(span)]
         return self
 
     def __str__(self) -> str:
@@ -98,20 +99,28 @@ def blame(span: Span) -> Iterator[None]:
 
 def _excerpt(labels: Sequence[Label]) -> Iterator[str]:
     """Each line at fault, cut to the part that matters, above its underlines."""
-    shown = None
+    shown_line, left = None, 0
     for span, remark in labels:
         offset = span.column - 1
         line = span.source.text[span.start - offset :].partition("\n")[0].replace("\t", " ")
-        if shown is None or shown[0] != span.line or not shown[1] <= offset < shown[1] + _EXCERPT_WIDTH:
+        is_in_view = span.line == shown_line and left <= offset < left + _EXCERPT_WIDTH
+        if not is_in_view:
+            shown_line = span.line
             left = offset - 30 if len(line) > _EXCERPT_WIDTH and offset > 60 else 0
-            shown = (span.line, left)
-            tail = "..." if len(line) > left + _EXCERPT_WIDTH else ""
-            visible = "..." + line[left + 3 : left + _EXCERPT_WIDTH] if left else line[:_EXCERPT_WIDTH]
-            yield f"{span.line:>5} | {visible}{tail}"
-        left = shown[1]
+            yield f"{span.line:>5} | {_part_of(line, left)}"
         end = min(offset + span.end - span.start, len(line), left + _EXCERPT_WIDTH)
         indent, length = text_width(line[left:offset]), text_width(line[offset:end])
         yield f"      | {' ' * indent}{'^' * max(length, 1)} {remark}".rstrip()
+
+
+def _part_of(line: str, left: int) -> str:
+    """As much of a line as fits from some place on, with dots at each end that is cut."""
+    part = line[left : left + _EXCERPT_WIDTH]
+    if left > 0:
+        part = "..." + part[3:]
+    if len(line) > left + _EXCERPT_WIDTH:
+        part += "..."
+    return part
 
 
 def printable(text: str) -> str:
@@ -142,9 +151,13 @@ def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
     shown = [str(word) for word in words]
     if len(shown) > most:
         shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
-    return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}"
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:
     """`1 case`, `1,200 cases`."""
-    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,.0f} {noun}"

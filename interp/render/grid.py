@@ -6,29 +6,38 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from interp.errors import printable, text_width
 from interp.limits import require_memory
-from interp.model.matrix import Column, is_text
+from interp.model.matrix import Floats, is_text
 from interp.model.results import Table
 
-_SHOWN_AT_EACH_END = (10, 4)
-_SHORTENED_FROM = (61, 25)
+Positions = NDArray[np.intp]
+
+_MOST_ROWS, _ROWS_AT_EACH_END = 60, 10
+_MOST_COLUMNS, _COLUMNS_AT_EACH_END = 24, 4
+_EXPONENT_FROM = 1e15
+
+
+class GridColumn(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_text: bool
 
 
 class Grid(NamedTuple):
     row_labels: list[str]
     """All empty where the rows have no labels."""
-    headings: list[str]
-    columns: list[list[str]]
-    is_text: list[bool]
+    columns: list[GridColumn]
     footnote: str
 
     def panels(self, width: int, gap: int, least: int = 0) -> Iterator[range]:
         """Runs of columns that each fit a width beside the row labels."""
-        start, room = 0, (full := width - width_of(self.row_labels))
-        for place, (heading, cells) in enumerate(zip(self.headings, self.columns, strict=True)):
-            needed = max(width_of([heading, *cells]), least) + gap
+        full = width - width_of(self.row_labels)
+        start, room = 0, full
+        for place, column in enumerate(self.columns):
+            needed = max(width_of([column.heading, *column.cells]), least) + gap
             if needed > room and place > start:
                 yield range(start, place)
                 start, room = place, full
@@ -37,48 +46,66 @@ class Grid(NamedTuple):
 
 
 def width_of(cells: list[str]) -> int:
-    return max(map(len if "".join(cells).isascii() else text_width, cells), default=0)
+    measure = len if "".join(cells).isascii() else text_width
+    return max(map(measure, cells), default=0)
 
 
 def grid_of(table: Table, shorten: bool = False) -> Grid:
     matrix, footnote = table.matrix, table.footnote
-    cuts = [
-        shorten and table.may_shorten and size >= least
-        for size, least in zip(matrix.shape, _SHORTENED_FROM, strict=True)
-    ]
-    rows, places = (
-        np.r_[:ends, size - ends : size] if cut else np.arange(size)
-        for size, ends, cut in zip(matrix.shape, _SHOWN_AT_EACH_END, cuts, strict=True)
-    )
+    rows, places = np.arange(matrix.height), np.arange(matrix.width)
+    if shorten and table.may_shorten:
+        if matrix.height > _MOST_ROWS:
+            rows = _ends(rows, _ROWS_AT_EACH_END)
+        if matrix.width > _MOST_COLUMNS:
+            places = _ends(places, _COLUMNS_AT_EACH_END)
     require_memory(25 * len(rows) * len(places), "Printing this table")
-    names, all_headings = matrix.row_names, matrix.column_labels
-    labels = [printable(names[row]) if names and names[row] else str(row + 1) * table.numbered for row in rows.tolist()]
-    headings = [printable(all_headings[place]) for place in places.tolist()]
-    columns = [
-        _cells(table, matrix.column(place)[rows], all_headings[place], place if table.triangle else 0)
-        for place in places.tolist()
-    ]
-    texts = [is_text(matrix.column(place)) for place in places.tolist()]
-    if cuts[0]:
-        for cells in (labels, *columns):
-            cells.insert(_SHOWN_AT_EACH_END[0], "...")
-    if cuts[1]:
-        headings.insert(_SHOWN_AT_EACH_END[1], "...")
-        columns.insert(_SHOWN_AT_EACH_END[1], ["..."] * len(labels))
-        texts.insert(_SHOWN_AT_EACH_END[1], False)
-    if any(cuts):
+    labels = _row_labels(table, rows)
+    headings = matrix.column_labels
+    columns = [_column(table, place, headings[place], rows) for place in places.tolist()]
+    if len(rows) < matrix.height:
+        labels.insert(_ROWS_AT_EACH_END, "...")
+        for column in columns:
+            column.cells.insert(_ROWS_AT_EACH_END, "...")
+    if len(places) < matrix.width:
+        columns.insert(_COLUMNS_AT_EACH_END, GridColumn("...", ["..."] * len(labels), is_text=False))
+    if (len(rows), len(places)) != matrix.shape:
         footnote = f"{footnote} This is part of {matrix.dimensions}. Add / ALL to see all of it.".strip()
-    return Grid(labels, headings, columns, texts, footnote)
+    return Grid(labels, columns, footnote)
 
 
-def _cells(table: Table, column: Column, heading: str, first_row: int) -> list[str]:
-    if is_text(column):
-        return list(map(printable, column))
-    decimals = table.decimals.get(heading, table.style.decimals)
+def _ends(places: Positions, count: int) -> Positions:
+    return np.concatenate([places[:count], places[-count:]])
+
+
+def _row_labels(table: Table, rows: Positions) -> list[str]:
+    names, labels = table.matrix.row_names, []
+    for row in rows.tolist():
+        if names and names[row]:
+            labels.append(printable(names[row]))
+        else:
+            labels.append(str(row + 1) if table.numbered else "")
+    return labels
+
+
+def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColumn:
+    values = table.matrix.column(place)[rows]
+    if is_text(values):
+        cells = list(map(printable, values))
+    else:
+        cells = _spelled(values, table.decimals.get(heading, table.style.decimals))
+        is_blank = np.abs(values) < table.blank_below.get(heading, 0)
+        if table.triangle:
+            is_blank[:place] = True
+        for row in np.flatnonzero(is_blank):
+            cells[row] = ""
+    return GridColumn(printable(heading), cells, is_text(values))
+
+
+def _spelled(numbers: Floats, decimals: int) -> list[str]:
     fixed = f"{{:z.{decimals}f}}".format
-    cells = list(map(fixed, column.tolist()))
-    for row in np.flatnonzero(~(np.abs(column) < 1e15)):
-        cells[row] = "." if np.isnan(column[row]) else f"{column[row]:.{decimals}e}"
-    for row in (*range(first_row), *np.flatnonzero(np.abs(column) < table.blank_below.get(heading, 0))):
-        cells[row] = ""
+    cells = list(map(fixed, numbers.tolist()))
+    for row in np.flatnonzero(np.abs(numbers) >= _EXPONENT_FROM):
+        cells[row] = f"{numbers[row]:.{decimals}e}"
+    for row in np.flatnonzero(np.isnan(numbers)):
+        cells[row] = "."
     return cells

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
 from interp.render import picture
-from interp.render.grid import grid_of
+from interp.render.grid import GridColumn, grid_of
 
 _PANEL_CHARACTERS = 105
 _MOST_PLOTS = 60
@@ -34,9 +34,11 @@ def fragment(outputs: Iterable[Output], shorten: bool = False) -> str:
             parts.append(f'<pre class="commands">{escape(commands)}</pre>')
             continue
         for output in run:
-            plots += isinstance(output, Plot)
-            if not isinstance(output, Plot) or plots <= _MOST_PLOTS:
-                parts.append(_element(output, shorten))
+            if isinstance(output, Plot):
+                plots += 1
+                if plots > _MOST_PLOTS:
+                    continue
+            parts.append(_element(output, shorten))
     if plots > _MOST_PLOTS:
         parts.append(_element(Note(f"Only the first {_MOST_PLOTS} of {plots:,} plots are drawn."), shorten))
     return f'<style>\n{style}</style>\n<div class="sycrun">\n' + "\n".join(parts) + "\n</div>\n"
@@ -64,16 +66,34 @@ def _table(table: Table, shorten: bool) -> Iterator[str]:
     """A wide table is cut into panels, so that it prints whole."""
     grid = grid_of(table, shorten)
     yield f"<section><h3>{escape(table.title)}</h3>"
-    labelled = any(grid.row_labels)
-    labels = [f'<tr><th scope="row">{escape(label)}</th>' if labelled else "<tr>" for label in grid.row_labels]
+    if any(grid.row_labels):
+        corner = "<td></td>"
+        row_starts = [f'<tr><th scope="row">{escape(label)}</th>' for label in grid.row_labels]
+    else:
+        corner = ""
+        row_starts = ["<tr>"] * len(grid.row_labels)
     for panel in grid.panels(_PANEL_CHARACTERS, gap=3):
-        headings = "".join(f'<th{_class(grid.is_text[j])} scope="col">{escape(grid.headings[j])}</th>' for j in panel)
-        yield f"<table><thead><tr>{'<td></td>' * labelled}{headings}</tr></thead><tbody>\n"
-        columns = ([f"<td{_class(grid.is_text[j])}>{escape(cell)}</td>" for cell in grid.columns[j]] for j in panel)
-        rows = ["".join(row) + "</tr>\n" for row in zip(labels, *columns, strict=True)]
-        yield "".join(rows[panel.start * table.triangle :]) + "</tbody></table>"
-    yield (f'<p class="footnote">{escape(grid.footnote)}</p>' if grid.footnote else "") + "</section>"
+        columns = grid.columns[panel.start : panel.stop]
+        yield "<table><thead>"
+        yield f"<tr>{corner}{''.join(map(_heading, columns))}</tr></thead><tbody>\n"
+        rows = ["".join(row) + "</tr>\n" for row in zip(row_starts, *map(_cells, columns), strict=True)]
+        if table.triangle:
+            rows = rows[panel.start :]  # Those above are empty.
+        yield "".join(rows) + "</tbody></table>"
+    if grid.footnote:
+        yield f'<p class="footnote">{escape(grid.footnote)}</p>'
+    yield "</section>"
 
 
-def _class(is_text: bool) -> str:
-    return ' class="text"' * is_text
+def _heading(column: GridColumn) -> str:
+    return f'<th{_class(column)} scope="col">{escape(column.heading)}</th>'
+
+
+def _cells(column: GridColumn) -> list[str]:
+    start = f"<td{_class(column)}>"
+    contents = list(map(escape, column.cells))
+    return [f"{start}{content}</td>" for content in contents]
+
+
+def _class(column: GridColumn) -> str:
+    return ' class="text"' if column.is_text else ""

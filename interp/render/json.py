@@ -24,7 +24,7 @@ def _entry(output: Output) -> dict[str, Any]:
         case Table():
             return {"type": "table", "title": output.title, **_cells(output.matrix), "footnote": output.footnote}
         case Text():
-            figures = {name: value if value == value else None for name, value in output.figures.items()}
+            figures = {name: _figure(value) for name, value in output.figures.items()}
             return {"type": "text", "text": output.text, "figures": figures}
         case Plot():
             return {"type": "plot", "kind": output.kind, "title": output.title, **_panels_and_layers(output)}
@@ -34,6 +34,12 @@ def _entry(output: Output) -> dict[str, Any]:
             return {"type": "command", "text": output.text}
         case Note():
             return {"type": output.level, "text": output.text}
+
+
+def _figure(value: float | str) -> float | str | None:
+    if isinstance(value, str) or not math.isnan(value):
+        return value
+    return None
 
 
 def _cells(matrix: Matrix) -> dict[str, Any]:

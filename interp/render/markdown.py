@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from interp.errors import printable
 from interp.model.results import Echo, Heading, Note, Output, Table, Text
-from interp.render.grid import grid_of
+from interp.render.grid import GridColumn, grid_of
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # A $ matters only in pairs, and an underscore only at the edge of a word.
@@ -21,9 +21,13 @@ def report(outputs: Iterable[Output]) -> str:
         if isinstance(output, Echo):
             commands.append(output.text)
         elif block := _block(output):
-            blocks += [fenced("\n".join(commands))] * bool(commands) + [block]
-            commands = []
-    return "\n\n".join(blocks + [fenced("\n".join(commands))] * bool(commands)) + "\n"
+            if commands:
+                blocks.append(fenced("\n".join(commands)))
+                commands = []
+            blocks.append(block)
+    if commands:
+        blocks.append(fenced("\n".join(commands)))
+    return "\n\n".join(blocks) + "\n"
 
 
 def escaped(text: str) -> str:
@@ -52,12 +56,19 @@ def _block(output: Output) -> str:
 
 def _table(table: Table) -> str:
     grid = grid_of(table)
-    columns = [
-        ["", ":--", *map(escaped, grid.row_labels)],
-        *(
-            [escaped(heading), ":--" if is_text else "--:", *(map(escaped, cells) if is_text else cells)]
-            for heading, cells, is_text in zip(grid.headings, grid.columns, grid.is_text, strict=True)
-        ),
-    ]
-    rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns[not any(grid.row_labels) :], strict=True))
-    return "\n\n".join(filter(None, [f"**{escaped(table.title)}**", rows, escaped(grid.footnote)]))
+    columns = [_column(column) for column in grid.columns]
+    if any(grid.row_labels):
+        columns.insert(0, ["", ":--", *map(escaped, grid.row_labels)])
+    rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+    parts = [f"**{escaped(table.title)}**", rows, escaped(grid.footnote)]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _column(column: GridColumn) -> list[str]:
+    """The heading, the sign of its alignment, and the cells."""
+    heading = escaped(column.heading)
+    if column.is_text:
+        alignment, cells = ":--", list(map(escaped, column.cells))
+    else:
+        alignment, cells = "--:", list(column.cells)
+    return [heading, alignment, *cells]

@@ -37,28 +37,40 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    lines = map(printable, text.split("\n"))
-    return [
-        part
-        for line in lines
-        for part in (
-            [line] if len(line) <= width else textwrap.wrap(line, width, break_on_hyphens=False, break_long_words=False)
-        )
-    ]
+    lines = []
+    for line in map(printable, text.split("\n")):
+        if len(line) <= width:
+            lines.append(line)
+        else:
+            lines += textwrap.wrap(line, width, break_on_hyphens=False, break_long_words=False)
+    return lines
 
 
 def _aligned(cells: list[str], least: int, left: bool) -> list[str]:
-    width, justify = max(least, width_of(cells)), str.ljust if left else str.rjust
-    return [justify(cell, width if cell.isascii() else width + len(cell) - text_width(cell)) for cell in cells]
+    width = max(least, width_of(cells))
+    if left:
+        return [cell + " " * (width - text_width(cell)) for cell in cells]
+    return [" " * (width - text_width(cell)) + cell for cell in cells]
+
+
+def _line(cells: Iterable[str]) -> str:
+    return (" " * _GAP).join(cells).rstrip()
 
 
 def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
-    grid, least = grid_of(table, shorten), max(table.style.width - _GAP, _LEAST_COLUMN)
+    grid = grid_of(table, shorten)
+    least = max(table.style.width - _GAP, _LEAST_COLUMN)
     yield printable(table.title)
     labels = _aligned(["", *grid.row_labels], 0, left=True)
     for panel in grid.panels(width, _GAP, least):
-        columns = (_aligned([grid.headings[j], *grid.columns[j]], least, left=grid.is_text[j]) for j in panel)
-        lines = [(" " * _GAP).join(row).rstrip() for row in zip(labels, *columns, strict=True)]
-        yield from [""] * bool(panel.start) + [lines[0], *lines[1 + panel.start * table.triangle :]]
+        if panel.start > 0:
+            yield ""
+        columns = grid.columns[panel.start : panel.stop]
+        aligned = [_aligned([column.heading, *column.cells], least, left=column.is_text) for column in columns]
+        headings, *rows = map(_line, zip(labels, *aligned, strict=True))
+        if table.triangle:
+            rows = rows[panel.start :]  # Those above are empty.
+        yield headings
+        yield from rows
     if grid.footnote:
         yield from wrapped(grid.footnote, width)
