@@ -1,6 +1,6 @@
 """What commands show. Renderers decide how it looks."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,8 @@ class Table(NamedTuple):
     """Print the lower triangle only."""
     blank_below: Mapping[str, float] = MappingProxyType({})
     """Columns in which nothing is printed for cells smaller than some size."""
+    blank_missing: Collection[str] = ()
+    """Columns in which nothing is printed for missing cells, such as the F of an analysis of variance."""
     numbered: bool = True
     """Number the rows where they have no names."""
     footnote: str = ""

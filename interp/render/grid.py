@@ -94,6 +94,8 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
     else:
         cells = _spelled(values, table.decimals.get(heading, table.style.decimals))
         is_blank = np.abs(values) < table.blank_below.get(heading, 0)
+        if heading in table.blank_missing:
+            is_blank |= np.isnan(values)
         if table.triangle:
             is_blank[:place] = True
         for row in np.flatnonzero(is_blank):
