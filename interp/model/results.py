@@ -1,6 +1,6 @@
 """What commands show. Renderers decide how it looks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -14,6 +14,14 @@ class Style(NamedTuple):
 
     decimals: int = 3
     width: int = 0
+
+
+class ColumnGroup(NamedTuple):
+    """A heading over some neighbouring columns."""
+
+    heading: str
+    places: range
+    """Of its columns, from 0."""
 
 
 class Table(NamedTuple):
@@ -33,6 +41,8 @@ class Table(NamedTuple):
     may_shorten: bool = False
     """At the prompt, show only the corners of a large one."""
     style: Style = Style()
+    groups: Sequence[ColumnGroup] = ()
+    """They do not overlap, and need not cover every column."""
 
 
 class Heading(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from interp.errors import printable, text_width
 from interp.limits import require_memory
 from interp.model.matrix import Floats, is_text
-from interp.model.results import Table
+from interp.model.results import ColumnGroup, Table
 
 Positions = NDArray[np.intp]
 
@@ -24,6 +25,7 @@ class GridColumn(NamedTuple):
     heading: str
     cells: list[str]
     is_text: bool
+    group: ColumnGroup | None = None
 
 
 class Grid(NamedTuple):
@@ -32,17 +34,39 @@ class Grid(NamedTuple):
     columns: list[GridColumn]
     footnote: str
 
-    def panels(self, width: int, gap: int, least: int = 0) -> Iterator[range]:
-        """Runs of columns that each fit a width beside the row labels."""
-        full = width - width_of(self.row_labels)
-        start, room = 0, full
-        for place, column in enumerate(self.columns):
-            needed = max(width_of([column.heading, *column.cells]), least) + gap
-            if needed > room and place > start:
-                yield range(start, place)
-                start, room = place, full
-            room -= needed
+    def spans(self, panel: range) -> Iterator[tuple[str, range]]:
+        """A panel's columns in runs, each with the heading of its group, or with an empty one."""
+        for group, run in groupby(panel, key=lambda place: self.columns[place].group):
+            places = list(run)
+            heading = printable(group.heading) if group else ""
+            yield heading, range(places[0], places[-1] + 1)
+
+    def column_widths(self, least: int = 0) -> list[int]:
+        return [max(width_of([column.heading, *column.cells]), least) for column in self.columns]
+
+    def panels(self, widths: list[int], page_width: int, gap: int) -> Iterator[range]:
+        """Runs of columns that each fit a page beside the row labels. A group is split only if it must be."""
+        room = page_width - width_of(self.row_labels)
+
+        def fits(panel: range) -> bool:
+            spans = self.spans(panel)
+            return sum(gap + max(text_width(heading), span_width(widths, run, gap)) for heading, run in spans) <= room
+
+        start = 0
+        for heading, run in self.spans(range(len(self.columns))):
+            pieces = [run]
+            if not heading or not fits(run):
+                pieces = [range(place, place + 1) for place in run]
+            for piece in pieces:
+                if piece.start > start and not fits(range(start, piece.stop)):
+                    yield range(start, piece.start)
+                    start = piece.start
         yield range(start, len(self.columns))
+
+
+def span_width(widths: list[int], run: range, gap: int) -> int:
+    """The width of some neighbouring columns, with the gaps between them."""
+    return sum(widths[run.start : run.stop]) + gap * (len(run) - 1)
 
 
 def width_of(cells: list[str]) -> int:
@@ -67,7 +91,9 @@ def grid_of(table: Table, shorten: bool = False) -> Grid:
         for column in columns:
             column.cells.insert(_ROWS_AT_EACH_END, "...")
     if len(places) < matrix.width:
-        columns.insert(_COLUMNS_AT_EACH_END, GridColumn("...", ["..."] * len(labels), is_text=False))
+        before, after = columns[_COLUMNS_AT_EACH_END - 1], columns[_COLUMNS_AT_EACH_END]
+        group = before.group if before.group == after.group else None
+        columns.insert(_COLUMNS_AT_EACH_END, GridColumn("...", ["..."] * len(labels), is_text=False, group=group))
     if (len(rows), len(places)) != matrix.shape:
         footnote = f"{footnote} This is part of {matrix.dimensions}. Add / ALL to see all of it.".strip()
     return Grid(labels, columns, footnote)
@@ -100,7 +126,8 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
             is_blank[:place] = True
         for row in np.flatnonzero(is_blank):
             cells[row] = ""
-    return GridColumn(printable(heading), cells, is_text(values))
+    group = next((group for group in table.groups if place in group.places), None)
+    return GridColumn(printable(heading), cells, is_text(values), group)
 
 
 def _spelled(numbers: Floats, decimals: int) -> list[str]:

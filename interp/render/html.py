@@ -72,9 +72,12 @@ def _table(table: Table, shorten: bool) -> Iterator[str]:
     else:
         corner = ""
         row_starts = ["<tr>"] * len(grid.row_labels)
-    for panel in grid.panels(_PANEL_CHARACTERS, gap=3):
+    for panel in grid.panels(grid.column_widths(), _PANEL_CHARACTERS, gap=3):
         columns = grid.columns[panel.start : panel.stop]
         yield "<table><thead>"
+        if any(column.group for column in columns):
+            groups = "".join(_group_heading(heading, len(run)) for heading, run in grid.spans(panel))
+            yield f"<tr>{corner}{groups}</tr>"
         yield f"<tr>{corner}{''.join(map(_heading, columns))}</tr></thead><tbody>\n"
         rows = ["".join(row) + "</tr>\n" for row in zip(row_starts, *map(_cells, columns), strict=True)]
         if table.triangle:
@@ -83,6 +86,12 @@ def _table(table: Table, shorten: bool) -> Iterator[str]:
     if grid.footnote:
         yield f'<p class="footnote">{escape(grid.footnote)}</p>'
     yield "</section>"
+
+
+def _group_heading(heading: str, columns: int) -> str:
+    if not heading:
+        return f'<td colspan="{columns}"></td>'
+    return f'<th class="group" colspan="{columns}" scope="col">{escape(heading)}</th>'
 
 
 def _heading(column: GridColumn) -> str:

@@ -22,7 +22,7 @@ def report(outputs: Iterable[Output]) -> str:
 def _entry(output: Output) -> dict[str, Any]:
     match output:
         case Table():
-            return {"type": "table", "title": output.title, **_cells(output.matrix), "footnote": output.footnote}
+            return _table(output)
         case Text():
             figures = {name: _figure(value) for name, value in output.figures.items()}
             return {"type": "text", "text": output.text, "figures": figures}
@@ -34,6 +34,13 @@ def _entry(output: Output) -> dict[str, Any]:
             return {"type": "command", "text": output.text}
         case Note():
             return {"type": output.level, "text": output.text}
+
+
+def _table(table: Table) -> dict[str, Any]:
+    entry = {"type": "table", "title": table.title, **_cells(table.matrix), "footnote": table.footnote}
+    if table.groups:
+        entry["groups"] = [{"heading": group.heading, "columns": list(group.places)} for group in table.groups]
+    return entry
 
 
 def _figure(value: float | str) -> float | str | None:

@@ -67,6 +67,8 @@ def _table(table: Table) -> str:
 def _column(column: GridColumn) -> list[str]:
     """The heading, the sign of its alignment, and the cells."""
     heading = escaped(column.heading)
+    if column.group:  # Markdown has one row of headings, and no cell that spans columns.
+        heading = f"{escaped(column.group.heading)}: {heading}"
     if column.is_text:
         alignment, cells = ":--", list(map(escaped, column.cells))
     else:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
 from interp.model.results import Echo, Heading, Output, Table, Text
-from interp.render.grid import grid_of, width_of
+from interp.render.grid import grid_of, span_width, width_of
 
 WIDTH = 100
 _GAP = 2
@@ -46,8 +46,7 @@ def wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
-def _aligned(cells: list[str], least: int, left: bool) -> list[str]:
-    width = max(least, width_of(cells))
+def _aligned(cells: list[str], width: int, left: bool) -> list[str]:
     if left:
         return [cell + " " * (width - text_width(cell)) for cell in cells]
     return [" " * (width - text_width(cell)) + cell for cell in cells]
@@ -59,14 +58,20 @@ def _line(cells: Iterable[str]) -> str:
 
 def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
     grid = grid_of(table, shorten)
-    least = max(table.style.width - _GAP, _LEAST_COLUMN)
+    widths = grid.column_widths(least=max(table.style.width - _GAP, _LEAST_COLUMN))
     yield printable(table.title)
-    labels = _aligned(["", *grid.row_labels], 0, left=True)
-    for panel in grid.panels(width, _GAP, least):
+    labels = _aligned(["", *grid.row_labels], width_of(grid.row_labels), left=True)
+    for panel in grid.panels(widths, width, _GAP):
         if panel.start > 0:
             yield ""
-        columns = grid.columns[panel.start : panel.stop]
-        aligned = [_aligned([column.heading, *column.cells], least, left=column.is_text) for column in columns]
+        spans = list(grid.spans(panel))
+        if any(heading for heading, _ in spans):
+            widths = _widened(widths, spans)
+            yield from _group_headings(spans, widths, corner=labels[0])
+        aligned = []
+        for place in panel:
+            column = grid.columns[place]
+            aligned.append(_aligned([column.heading, *column.cells], widths[place], left=column.is_text))
         headings, *rows = map(_line, zip(labels, *aligned, strict=True))
         if table.triangle:
             rows = rows[panel.start :]  # Those above are empty.
@@ -74,3 +79,24 @@ def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
         yield from rows
     if grid.footnote:
         yield from wrapped(grid.footnote, width)
+
+
+def _widened(widths: list[int], spans: list[tuple[str, range]]) -> list[int]:
+    """The widths of the columns, once those under a long heading have shared out the room that it needs."""
+    widths = list(widths)
+    for heading, run in spans:
+        lacking = text_width(heading) - span_width(widths, run, _GAP)
+        for step in range(lacking):
+            widths[run[step % len(run)]] += 1
+    return widths
+
+
+def _group_headings(spans: list[tuple[str, range]], widths: list[int], corner: str) -> list[str]:
+    """Two lines: each heading centred over its columns, and a rule that shows how far it reaches."""
+    headings, rules = [corner], [corner]
+    for heading, run in spans:
+        width = span_width(widths, run, _GAP)
+        spare = width - text_width(heading)
+        headings.append(" " * (spare // 2) + heading + " " * (spare - spare // 2))
+        rules.append(("-" if heading else " ") * width)
+    return [_line(headings), _line(rules)]
