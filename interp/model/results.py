@@ -4,6 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from interp.errors import Span
 from interp.model.matrix import Matrix
 from interp.model.plots import Plot as Plot
@@ -43,6 +46,8 @@ class Table(NamedTuple):
     style: Style = Style()
     groups: Sequence[ColumnGroup] = ()
     """They do not overlap, and need not cover every column."""
+    emphasis: NDArray[np.bool_] | None = None
+    """True for each cell that is to stand out, in the shape of the matrix. The footnote should say why they do."""
 
 
 class Heading(NamedTuple):

@@ -26,6 +26,15 @@ class GridColumn(NamedTuple):
     cells: list[str]
     is_text: bool
     group: ColumnGroup | None = None
+    emphasised: frozenset[int] = frozenset()
+    """Places in `cells`."""
+
+    def with_dots_at(self, gap: int) -> GridColumn:
+        """The column with a further cell, which stands for the rows left out."""
+        cells = [*self.cells[:gap], "...", *self.cells[gap:]]
+        return self._replace(
+            cells=cells, emphasised=frozenset(row if row < gap else row + 1 for row in self.emphasised)
+        )
 
 
 class Grid(NamedTuple):
@@ -88,8 +97,7 @@ def grid_of(table: Table, shorten: bool = False) -> Grid:
     columns = [_column(table, place, headings[place], rows) for place in places.tolist()]
     if len(rows) < matrix.height:
         labels.insert(_ROWS_AT_EACH_END, "...")
-        for column in columns:
-            column.cells.insert(_ROWS_AT_EACH_END, "...")
+        columns = [column.with_dots_at(_ROWS_AT_EACH_END) for column in columns]
     if len(places) < matrix.width:
         before, after = columns[_COLUMNS_AT_EACH_END - 1], columns[_COLUMNS_AT_EACH_END]
         group = before.group if before.group == after.group else None
@@ -127,7 +135,10 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
         for row in np.flatnonzero(is_blank):
             cells[row] = ""
     group = next((group for group in table.groups if place in group.places), None)
-    return GridColumn(printable(heading), cells, is_text(values), group)
+    emphasised = []
+    if table.emphasis is not None:
+        emphasised = [row for row in np.flatnonzero(table.emphasis[rows, place]).tolist() if cells[row].strip()]
+    return GridColumn(printable(heading), cells, is_text(values), group, frozenset(emphasised))
 
 
 def _spelled(numbers: Floats, decimals: int) -> list[str]:

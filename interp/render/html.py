@@ -101,6 +101,8 @@ def _heading(column: GridColumn) -> str:
 def _cells(column: GridColumn) -> list[str]:
     start = f"<td{_class(column)}>"
     contents = list(map(escape, column.cells))
+    for row in column.emphasised:
+        contents[row] = f"<strong>{contents[row]}</strong>"
     return [f"{start}{content}</td>" for content in contents]
 
 

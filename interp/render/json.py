@@ -40,6 +40,8 @@ def _table(table: Table) -> dict[str, Any]:
     entry = {"type": "table", "title": table.title, **_cells(table.matrix), "footnote": table.footnote}
     if table.groups:
         entry["groups"] = [{"heading": group.heading, "columns": list(group.places)} for group in table.groups]
+    if table.emphasis is not None:
+        entry["emphasis"] = np.argwhere(table.emphasis).tolist()
     return entry
 
 

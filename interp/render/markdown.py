@@ -73,4 +73,6 @@ def _column(column: GridColumn) -> list[str]:
         alignment, cells = ":--", list(map(escaped, column.cells))
     else:
         alignment, cells = "--:", list(column.cells)
+    for row in column.emphasised:
+        cells[row] = f"**{cells[row]}**"
     return [heading, alignment, *cells]

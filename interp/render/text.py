@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
 from interp.model.results import Echo, Heading, Output, Table, Text
-from interp.render.grid import grid_of, span_width, width_of
+from interp.render.grid import GridColumn, grid_of, span_width, width_of
 
 WIDTH = 100
 _GAP = 2
@@ -58,6 +58,7 @@ def _line(cells: Iterable[str]) -> str:
 
 def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
     grid = grid_of(table, shorten)
+    grid = grid._replace(columns=[_starred(column) for column in grid.columns])
     widths = grid.column_widths(least=max(table.style.width - _GAP, _LEAST_COLUMN))
     yield printable(table.title)
     labels = _aligned(["", *grid.row_labels], width_of(grid.row_labels), left=True)
@@ -79,6 +80,14 @@ def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
         yield from rows
     if grid.footnote:
         yield from wrapped(grid.footnote, width)
+
+
+def _starred(column: GridColumn) -> GridColumn:
+    """A star after each emphasised cell, and a space after the rest, which keeps the decimal points in line."""
+    if not column.emphasised:
+        return column
+    cells = [cell + ("*" if row in column.emphasised else " ") for row, cell in enumerate(column.cells)]
+    return column._replace(heading=column.heading + " ", cells=cells)
 
 
 def _widened(widths: list[int], spans: list[tuple[str, range]]) -> list[int]:

@@ -89,3 +89,33 @@ def test_groups_in_the_other_forms_stay_text():
     assert r"| B | &lt;b&gt;\|: Lower | &lt;b&gt;\|: Upper |" in shown("markdown", table)
     assert json.loads(shown("json", table))[0]["groups"] == [{"heading": "<b>|\x1b", "columns": [1, 2]}]
     assert "\x1b" not in shown("text", table)
+
+
+def salient():
+    matrix = Matrix.of_columns({"F": [-0.75, 0.25, 0.01], "Item$": ["b", "<i>*", ""]})
+    emphasis = np.array([[True, False], [False, True], [True, True]])
+    return Table("t", matrix, blank_below={"F": 0.1}, emphasis=emphasis)
+
+
+def test_emphasis_in_text_keeps_decimals_in_line_and_passes_over_blanks():
+    assert lines(salient()) == [
+        "        F   Item$",
+        "1  -0.750*  b",
+        "2   0.250   <i>**",
+        "3",
+    ]
+
+
+def test_emphasis_in_the_other_forms():
+    page = shown("html", salient())
+    assert "<td><strong>-0.750</strong></td>" in page
+    assert "<strong>&lt;i&gt;*</strong>" in page
+    assert page.count("<strong>") == 2
+    assert "| 1 | **-0.750** | b |\n| 2 | 0.250 | **&lt;i&gt;\\*** |\n| 3 |  |  |" in shown("markdown", salient())
+    assert json.loads(shown("json", salient()))[0]["emphasis"] == [[0, 0], [1, 1], [2, 0], [2, 1]]
+
+
+def test_emphasis_keeps_to_its_cells_in_a_shortened_table():
+    values = np.arange(100.0)[:, None]
+    table = Table("t", Matrix.of(values), may_shorten=True, emphasis=np.isin(values, [9, 50, 90]))
+    assert [line.split()[1] for line in lines(table, shorten=True) if "*" in line] == ["9.000*", "90.000*"]
