@@ -11,8 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from interp import commands
-from interp.commands.files import make_current
+from interp import commands, procedures
+from interp.declarations.catalog import Catalog
+from interp.declarations.chapters import chapters_of
+from interp.declarations.commands import Command
 from interp.errors import SycError, did_you_mean
 from interp.formats.tables import Reading, table_of, typed_variables
 from interp.help import commands as help_commands
@@ -20,13 +22,14 @@ from interp.model.matrix import Column, Matrix, text_column
 from interp.model.names import Names, is_legal, with_dollar
 from interp.model.results import Echo, Note, Output, Table
 from interp.render import text
-from interp.runtime.catalog import Catalog
-from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.handlers import Quit
+from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
+from interp.teaching import commands as teaching_commands
 
 
 def full_catalog() -> Catalog:
-    return Catalog(*commands.MODULES, help_commands)
+    return Catalog(commands.CHAPTERS | chapters_of(Command, help_commands, teaching_commands), procedures.LISTINGS)
 
 
 class Results(list[Output]):
@@ -119,8 +122,7 @@ class Session:
     def data(self, value: Any) -> None:
         matrix = _matrix_of(value)
         columns = [np.ascontiguousarray(column) for column in matrix.columns]
-        make_current(
-            self._runtime,
+        self._runtime.make_current(
             table_of(
                 typed_variables(matrix.variables, columns), Reading(self._runtime.note), matrix.row_names, matrix.traits
             ),

@@ -17,7 +17,8 @@ from interp.formats.decoding import decode
 from interp.model.results import Note, Output
 from interp.render import text
 from interp.runtime.checker import Checker
-from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.handlers import Quit
+from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 
@@ -105,7 +106,7 @@ def _command_files(runtime: Runtime, path: Path, check: bool) -> list[Path]:
     return [path if exists else runtime.storage.folders.locate_commands(str(path))]
 
 
-def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], None]]:
+def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], object]]:
     def run_path(path: Path, driver: Interpreter | Checker) -> None:
         if path == _STANDARD_INPUT:
             driver.run("<stdin>", decode(sys.stdin.buffer.read()))

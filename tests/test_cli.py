@@ -99,7 +99,7 @@ def test_check_finds_no_fault_in_scripts_that_run(sycrun):
     from interp.api import full_catalog
     from tests.test_white_paper import SCRIPTS
 
-    for command in full_catalog().commands.values():
+    for command in full_catalog().commands():
         Path(f"{command.name}.syc").write_text(command.example)
     done = sycrun("--check", ".", SCRIPTS)
     assert done.returncode == 0, done.stderr

@@ -10,6 +10,7 @@ import pytest
 
 from interp import Session, SycError
 from interp.api import full_catalog
+from interp.declarations.save_forms import in_full
 from interp.formats import bulk, delimited
 from interp.runtime.checker import Checker
 from interp.runtime.state import Runtime
@@ -22,7 +23,7 @@ CATALOG = full_catalog()
 SCRIPTS = [
     *(
         example
-        for command in CATALOG.commands.values()
+        for command in (in_full(CATALOG, each) for each in CATALOG.commands())
         for example in (command.example, *map(command.example_of, command.options))
     ),
     *(

@@ -1,18 +1,7 @@
-"""The commands. Each binds its options, calls on `stats`, and builds tables."""
+"""The commands that work in every module, apart from the analyses."""
 
-from interp.commands import (
-    blocks,
-    cases,
-    combining,
-    corr,
-    factor,
-    files,
-    general,
-    listing,
-    match,
-    matrix,
-    transforming,
-    typed,
-)
+from interp.commands import blocks, cases, combining, files, general, listing, matrix, transforming, typed
+from interp.declarations.chapters import chapters_of
+from interp.declarations.commands import Command
 
-MODULES = (general, blocks, files, typed, listing, transforming, cases, combining, matrix, corr, factor, match)
+CHAPTERS = chapters_of(Command, general, blocks, files, typed, listing, transforming, cases, combining, matrix)

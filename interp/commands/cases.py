@@ -6,15 +6,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from interp.commands.common import cases_in_use, needs_variables, variables_named
+from interp.commands.arguments import cases_in_use, variables_named
+from interp.declarations.commands import Call
 from interp.errors import SycError, counted
 from interp.expressions.evaluator import Scope
 from interp.model.data import Data, Variable, names_of
 from interp.model.matrix import blank_like
-from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, Selection
-from interp.runtime.declarations import command
-from interp.runtime.outline import Outline
+from interp.runtime.handlers import Action
 from interp.runtime.state import Runtime
 from interp.syntax.tree import Node
 
@@ -49,17 +48,11 @@ def reselected(runtime: Runtime, data: Dataset, changed: Iterable[Variable]) -> 
     return data._replace(selection=old._replace(chosen=chosen, variables=variables))
 
 
-def _foresee_select(outline: Outline, call: Call) -> None:
-    for condition in call.arguments:
-        outline.need_values(condition, casewise=True)
-
-
-@command(
+@Action(
     "SELECT",
     "[condition]",
     shape="formula",
     subject="variables",
-    foresee=_foresee_select,
     example="USE holzinger\nSELECT school$='Pasteur' AND age<14\nSTATISTICS visual",
 )
 def select(runtime: Runtime, call: Call) -> None:
@@ -75,11 +68,10 @@ def select(runtime: Runtime, call: Call) -> None:
         runtime.warn("No case is selected. Text is compared exactly, and a missing value selects nothing.", call.span)
 
 
-@command(
+@Action(
     "BY",
     "[variables]",
     subject="variables",
-    foresee=needs_variables,
     example="USE holzinger\nBY school$\nSTATISTICS visual",
 )
 def by(runtime: Runtime, call: Call) -> None:
@@ -107,12 +99,11 @@ def _effect_on_n(data: Dataset) -> str:
     return sentence
 
 
-@command(
+@Action(
     "FREQUENCY",
     "[variable]",
     arity=(0, 1),
     subject="variables",
-    foresee=needs_variables,
     example="INPUT x n\nRUN\n1 30\n2 10\n~\nFREQUENCY n\nSTATISTICS",
 )
 def frequency(runtime: Runtime, call: Call) -> None:
@@ -123,12 +114,11 @@ def frequency(runtime: Runtime, call: Call) -> None:
             runtime.note(f"Each case now counts {name} times: {_effect_on_n(runtime.data)}. FREQUENCY alone ends that.")
 
 
-@command(
+@Action(
     "WEIGHT",
     "[variable]",
     arity=(0, 1),
     subject="variables",
-    foresee=needs_variables,
     example="USE usdata\nWEIGHT beer\nSTATISTICS",
 )
 def weight(runtime: Runtime, call: Call) -> None:

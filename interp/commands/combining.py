@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.commands.files import described, make_current
+from interp.commands.files import described
+from interp.declarations.commands import Call
 from interp.errors import SycError, blame, counted, listing
 from interp.expressions.lists import literal_number, variable_places
 from interp.formats.tables import Reading, recognised
@@ -15,22 +16,15 @@ from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
 from interp.model.matrix import blank_like, is_text, missing, spelled, text_column
 from interp.model.names import Names, distinct
-from interp.runtime.binding import Call, text_of
 from interp.runtime.dataset import combined_codes
-from interp.runtime.declarations import command
-from interp.runtime.outline import Outline
+from interp.runtime.handlers import Action
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.storage.order import CaseOrder
+from interp.syntax.tree import text_of
 
 Rows = NDArray[np.intp]
 _ABSENT = -1
-
-
-def _foresee(outline: Outline, call: Call) -> None:
-    outline.variables = None
-    for node in call.arguments:
-        outline.locate(node, text_of(node))
 
 
 def _open(runtime: Runtime, call: Call) -> tuple[list[Data], list[Location]]:
@@ -52,17 +46,17 @@ def _become_current(runtime: Runtime, table: Data, locations: list[Location], ro
     marks = dict(CaseOrder.of_new_cases().marks)
     for location, taken in reversed(list(zip(locations, rows, strict=True))):
         marks |= runtime.storage.order_in(location).after_taking(taken).marks
-    make_current(runtime, table, runtime.storage.descent_from(*locations), CaseOrder(marks))
+    runtime.make_current(table, runtime.storage.descent_from(*locations), CaseOrder(marks))
     runtime.note(f"The data now have {described(table)}.")
 
 
-@command(
+@Action(
     "APPEND",
     "file file...",
     shape="files",
     arity=(2, float("inf")),
-    subject="data",
-    foresee=_foresee,
+    subject="data files",
+    replaces_data=True,
     example="APPEND usdata usdata",
 )
 def append(runtime: Runtime, call: Call) -> None:
@@ -101,14 +95,14 @@ def _stacked(parts: Sequence[Variable | None], tables: Sequence[Data]) -> Variab
     return model.holding(np.concatenate(columns))
 
 
-@command(
+@Action(
     "MERGE",
     "file file [/ keys]",
     shape="files",
     arity=(2, 2),
     free_tail=True,
-    subject="data",
-    foresee=_foresee,
+    subject="data files",
+    replaces_data=True,
     example="USE usdata\nFACTOR\nSAVE scores\nESTIMATE\nMERGE usdata scores\nLIST / N=3",
 )
 def merge(runtime: Runtime, call: Call) -> None:

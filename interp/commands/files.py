@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import PureWindowsPath
 
-from interp.commands import factor, match
-from interp.commands.common import place_of, write_file
 from interp.commands.matrix import whole_family
+from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
 from interp.errors import blame, counted, listing
 from interp.formats import FORMATS, format_to_write
-from interp.formats.tables import Reading, recognised
+from interp.formats.tables import Reading
 from interp.model.data import Data
 from interp.model.names import legalised
-from interp.runtime.binding import Call, text_of
-from interp.runtime.dataset import Dataset
-from interp.runtime.declarations import command
+from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
-from interp.runtime.state import Runtime
-from interp.storage.descent import Descent
-from interp.storage.order import CaseOrder
+from interp.runtime.saving import place_of, write_file
+from interp.runtime.state import Runtime, Waiting
 from interp.storage.store import Saving
+from interp.syntax.tree import text_of
 
 _SEPARATORS = {"COMMA": ",", "SEMICOLON": ";", "TAB": "\t", "BLANK": " ", "BAR": "|"}
 _DECIMALS = {"POINT": ".", "COMMA": ","}
@@ -62,8 +60,6 @@ _SAVING = (
     Option(
         "MATRIX", "Write this matrix, at once.", text="matrix", one_of="form", example="MAT a=I(3)\nSAVE a / MATRIX=a"
     ),
-    *factor.SAVE_FORMS,
-    *match.SAVE_FORMS,
     *_WRITING,
 )
 
@@ -90,7 +86,7 @@ def _matrix_name(runtime: Runtime, call: Call) -> str:
     return call.options["MATRIX"] or legalised(PureWindowsPath(text_of(call.arguments[0])).stem).rstrip("$") or "data"
 
 
-def _foresee_use(outline: Outline, call: Call) -> None:
+def _check_use(outline: Outline, call: Call) -> None:
     location = outline.locate(call.arguments[0], text_of(call.arguments[0]))
     if name := _matrix_name(outline.runtime, call):
         outline.make_matrix(name)
@@ -101,13 +97,6 @@ def _foresee_use(outline: Outline, call: Call) -> None:
         outline.variables = outline.runtime.storage.read(location, quietly).names
 
 
-def make_current(runtime: Runtime, table: Data, descent: Descent | None = None, order: CaseOrder | None = None) -> None:
-    """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
-    state = runtime.state
-    state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
-    state.model, state.typed_names, state.typed_kind = (), (), "RECTANGULAR"
-
-
 def described(table: Data) -> str:
     variables = f"{counted(table.width, 'variable')}: {listing(table.names, most=20)}"
     if table.traits.kind == "RECTANGULAR":
@@ -116,14 +105,15 @@ def described(table: Data) -> str:
     return f"a {table.traits.kind.lower()} matrix{cases}, {variables}"
 
 
-@command(
+@Action(
     "USE|IMPORT",
     "file",
     shape="files",
     arity=(1, 1),
     options=_READING,
-    subject="data",
-    foresee=_foresee_use,
+    subject="data files",
+    role="drops names",
+    check=_check_use,
     example="USE usdata",
 )
 def use(runtime: Runtime, call: Call) -> None:
@@ -142,18 +132,12 @@ def use(runtime: Runtime, call: Call) -> None:
         runtime.storage.note_loaded(name, location, matrix.shape)
         summary = f"{what} is the {matrix.dimensions} matrix {name}."
     else:
-        make_current(runtime, table, runtime.storage.descent_from(location), runtime.storage.order_in(location))
+        runtime.make_current(table, runtime.storage.descent_from(location), runtime.storage.order_in(location))
         summary = f"{what} has {described(runtime.data.table)}."
     runtime.note(f"{summary} {sample.about}" if sample else summary)
 
 
-def _makes_file(outline: Outline, call: Call) -> None:
-    for node in call.arguments:
-        outline.make_file(text_of(node))
-
-
 def _validate_saving(call: Call) -> None:
-    factor.saves.validate(call.options)
     for node in call.arguments:
         name = PureWindowsPath(text_of(node))
         if name.suffix[1:2].isalpha() and name.suffix.lower() != ".syz":
@@ -161,34 +145,35 @@ def _validate_saving(call: Call) -> None:
                 format_to_write(name, call.options["TYPE"] or "")
 
 
-def _save(runtime: Runtime, call: Call) -> None:
-    place, name = place_of(runtime, call), call.options["MATRIX"]  # A missing folder shows before the analysis.
-    if not name:
+def _save(temporary: bool, runtime: Runtime, call: Call) -> None:
+    place, name = place_of(runtime, call, temporary), call.options["MATRIX"]
+    if not name:  # The place was found all the same, so that a missing folder shows before the analysis.
         runtime.drop_waiting_save()
-        runtime.state.waiting = call
+        runtime.state.waiting = Waiting(call, temporary)
         return
     with blame(call.options.span("MATRIX")):
         matrix = whole_family(runtime, name)
-    write_file(runtime, call, matrix, runtime.storage.saving_of_matrix(name, matrix, place, runtime.state.descent))
+    saving = runtime.storage.saving_of_matrix(name, matrix, place, runtime.state.descent)
+    write_file(runtime, call, Data.of(matrix), saving, temporary)
 
 
 SAVERS = [
-    command(
+    Action(
         names,
         "file",
         shape="files",
         arity=(1, 1),
         options=_SAVING,
-        subject="data",
+        takes_save_forms=True,
+        subject="new data file",
         validate=_validate_saving,
-        foresee=_makes_file,
         help=help,
         example=f"USE usdata\nFACTOR\n{names} result / LOADINGS\nESTIMATE\nUSE result\nLIST",
-    )(_save)
+    )(partial(_save, names == "WORK"))
     for names, help in (
         (
             "SAVE",
-            "Name a file for the next results: those of ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN.\n\n"
+            "Name a file for the next results: those of an analysis, such as ESTIMATE, or the data at RUN.\n\n"
             "The suffix picks the format; with none it is .syd. Results never replace the data that they came from.",
         ),
         ("WORK", "SAVE to a temporary file, which USE finds until the run ends."),
@@ -196,15 +181,14 @@ SAVERS = [
 ]
 
 
-@command(
+@Action(
     "DSAVE|ESAVE|EXPORT",
     "file",
     shape="files",
     arity=(1, 1),
     options=_WRITING,
-    subject="data",
+    subject="new data file",
     validate=_validate_saving,
-    foresee=_makes_file,
     example="USE usdata\nLET total=spirits+wine+beer\nDSAVE drinks.xlsx",
 )
 def save_data(runtime: Runtime, call: Call) -> None:
@@ -213,15 +197,14 @@ def save_data(runtime: Runtime, call: Call) -> None:
     write_file(runtime, call, data.table, Saving("data", (data.descent,), order=data.order))
 
 
-@command(
+@Action(
     "EXTRACT",
     "file",
     shape="files",
     arity=(1, 1),
     options=(_TYPE, _VERBATIM),
-    subject="data",
+    subject="new data file",
     validate=_validate_saving,
-    foresee=_makes_file,
     example="USE usdata\nSELECT wine>3\nEXTRACT wine_states.csv",
 )
 def extract(runtime: Runtime, call: Call) -> None:

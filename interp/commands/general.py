@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
 from interp import limits, render
-from interp.commands.common import same_as_running
-from interp.declarations.options import whole
+from interp.declarations.commands import Call
+from interp.declarations.options import Option, whole
 from interp.errors import SycError, blame, listing
 from interp.expressions.evaluator import Scope
 from interp.model.results import Result, Style, Text
-from interp.runtime.binding import Call, text_of
-from interp.runtime.declarations import Command, command
-from interp.runtime.interpreter import Quit
+from interp.runtime.driver import MOST_GROUPS_PLOTTED
+from interp.runtime.fit import Detail
+from interp.runtime.handlers import Action, Quit, Submit, module_entry
 from interp.runtime.outline import Outline
 from interp.runtime.state import DETAILS, Runtime, State, Transcript
 from interp.syntax import tree
+from interp.syntax.tree import text_of
 
 _TOKEN_SETTING = re.compile(
     r"""\s* &? (?P<name> [^\W\d]\w*\$? )
@@ -28,32 +30,25 @@ _TOKEN_SETTING = re.compile(
 )
 
 
-def _module(names: str, help: str, module: str) -> Command:
-    def enter(runtime: Runtime, call: Call) -> None:
-        runtime.state.module = module
-        if module == "FACTOR":
-            runtime.state.model = ()
-
-    return command(names, example=names.partition("|")[0], help=help, foresee=same_as_running)(enter)
-
-
 MODULE_COMMANDS = [
-    _module("FACTOR", "Enter the module for principal components and factor analysis, with no MODEL.", "FACTOR"),
-    _module("CORR", "Enter the module for correlations.", "CORR"),
-    _module("MATRIX", "Enter the matrix module, where USE loads a file as a matrix.", "MATRIX"),
-    _module("STATS", "Enter the module for descriptive statistics.", "STATS"),
-    _module("BASIC|DATA", "Enter the module for data steps.", "BASIC"),
-    _module("EXIT", "Leave the module. The data, the matrices and the settings stay.", ""),
+    module_entry("MATRIX", "Enter the matrix module, where USE loads a file as a matrix."),
+    module_entry("BASIC|DATA", "Enter the module for data steps."),
 ]
 
 
-@command("PRINT|PLENGTH", choices=DETAILS, example="PRINT LONG")
+@Action("EXIT", is_setting=True, example="EXIT")
+def leave_module(runtime: Runtime, call: Call) -> None:
+    """Leave the module. The data, the matrices and the settings stay."""
+    runtime.enter("")
+
+
+@Action("PRINT|PLENGTH", choices=DETAILS, example="PRINT LONG")
 def print_length(runtime: Runtime, call: Call) -> None:
     """Set how much the analyses print. It is SHORT at first."""
-    runtime.state.detail = call.choice
+    runtime.state.detail = cast(Detail, call.choice)
 
 
-@command("FORMAT", "[[width,] decimals]", arity=(0, 2), example="FORMAT 5")
+@Action("FORMAT", "[[width,] decimals]", arity=(0, 2), example="FORMAT 5")
 def number_format(runtime: Runtime, call: Call) -> None:
     """Set the decimals that tables show, and their columns' least width. Alone, it goes back to 3 decimals."""
     values = [Scope(runtime).evaluate(node) for node in reversed(call.arguments)]
@@ -62,13 +57,13 @@ def number_format(runtime: Runtime, call: Call) -> None:
     )
 
 
-@command("ECHO", choices=("ON", "OFF"), example="ECHO ON")
+@Action("ECHO", choices=("ON", "OFF"), example="ECHO ON")
 def echo(runtime: Runtime, call: Call) -> None:
     """Show each command before its output, or stop doing so."""
     runtime.state.echo = call.choice == "ON"
 
 
-@command("NOTE", "'text'...", arity=(1, 1000), example="NOTE 'Wave 1'")
+@Action("NOTE", "'text'...", arity=(1, 1000), example="NOTE 'Wave 1'")
 def note(runtime: Runtime, call: Call) -> Iterator[Result]:
     """Put a line of text among the results, one for each quoted text."""
     for node in call.arguments:
@@ -77,8 +72,8 @@ def note(runtime: Runtime, call: Call) -> Iterator[Result]:
         yield Text(node.text)
 
 
-@command(
-    "OUTPUT", "file | *", shape="files", arity=(0, 1), subject="files", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
+@Action(
+    "OUTPUT", "file | *", shape="files", arity=(0, 1), subject="file", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
 )
 def output(runtime: Runtime, call: Call) -> None:
     """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
@@ -91,13 +86,13 @@ def output(runtime: Runtime, call: Call) -> None:
     runtime.state.transcript = transcript
 
 
-@command(
+@Action(
     "GSAVE",
     "file [/ SCREE|LOADINGS]",
     shape="files",
     arity=(1, 1),
     free_tail=True,
-    subject="files",
+    subject="file",
     example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
 )
 def save_plot(runtime: Runtime, call: Call) -> None:
@@ -111,7 +106,7 @@ def save_plot(runtime: Runtime, call: Call) -> None:
     chosen = [plot for plot in plots if kinds in ([], [plot.kind])]
     if not chosen:
         known = f"The last ones are {listing(dict.fromkeys(plot.kind.upper() for plot in plots))}." if plots else ""
-        hint = "ESTIMATE and MATCH make plots, for up to 12 groups. GSAVE must come before the next analysis."
+        hint = f"GSAVE must follow an analysis that makes one, of at most {MOST_GROUPS_PLOTTED} groups."
         raise SycError("There is no such plot to save.", hint=known or hint)
     place = runtime.storage.folders.destination(text_of(call.arguments[0]), suffix or ".png")
     if suffix not in ("", place.path.suffix.lower()):
@@ -120,30 +115,20 @@ def save_plot(runtime: Runtime, call: Call) -> None:
     runtime.note(f"Wrote {place.path}: {chosen[-1].title}.")
 
 
-def _foresee_submit(outline: Outline, call: Call) -> None:
-    try:
-        path = outline.runtime.storage.folders.locate_commands(text_of(call.arguments[0]))
-    except SycError as error:
-        outline.runtime.warn(error.message, call.span)
-        outline.lose_track()
-    else:
-        outline.runtime.submit(path, call.span)
-
-
-@command(
+@Action(
     "SUBMIT",
     "file",
     shape="files",
     arity=(1, 1),
-    subject="files",
-    foresee=_foresee_submit,
+    subject="command file",
+    options=[Option("ECHO", "Show each of its commands before its output.")],
     example="OUTPUT steps.txt\nNOTE 'MAT a=[1 2]'\nOUTPUT *\nSUBMIT steps.txt\nSHOW a",
 )
-def submit(runtime: Runtime, call: Call) -> None:
+def submit(runtime: Runtime, call: Call) -> Submit:
     """Run a command file. `.syc` may be left off."""
     with blame(call.arguments[0].span):
         path = runtime.storage.folders.locate_commands(text_of(call.arguments[0]))
-    runtime.submit(path, call.span)
+    return Submit(path, "ECHO" in call.options)
 
 
 def _token_settings(call: Call) -> dict[str, str | None]:
@@ -162,12 +147,13 @@ def _token_settings(call: Call) -> dict[str, str | None]:
     return settings
 
 
-@command(
+@Action(
     "TOKEN",
     "[&name=value...]",
     shape="text",
     validate=_token_settings,
-    foresee=same_as_running,
+    is_setting=True,
+    defines_tokens=True,
     example="TOKEN &file=usdata\nUSE &file",
 )
 def token(runtime: Runtime, call: Call) -> None:
@@ -178,19 +164,20 @@ def token(runtime: Runtime, call: Call) -> None:
     runtime.tokens.update({name: value for name, value in settings.items() if value is not None})
 
 
-@command("RSEED", "n", arity=(1, 1), example="RSEED 42")
+@Action("RSEED", "n", arity=(1, 1), example="RSEED 42")
 def seed(runtime: Runtime, call: Call) -> None:
     """Seed everything random. Without it the seed is fixed, so every run repeats."""
     runtime.state.seed = int(Scope(runtime).evaluate(call.arguments[0]).number(whole(0, 1e15)))
     runtime.state.streams_drawn = 0
 
 
-def _foresee_new(outline: Outline, call: Call) -> None:
-    outline.variables, outline.runtime.state.module = None, ""
+def _check_new(outline: Outline, call: Call) -> None:
+    outline.variables = None
+    outline.runtime.enter("")
     outline.matrices.clear()
 
 
-@command("NEW", example="NEW", foresee=_foresee_new)
+@Action("NEW", example="NEW", role="drops names", check=_check_new)
 def new(runtime: Runtime, call: Call) -> None:
     """Clear the data, the matrices, the module and the settings. Tokens, ECHO, OUTPUT and the random stream go on."""
     runtime.drop_waiting_save()
@@ -201,13 +188,15 @@ def new(runtime: Runtime, call: Call) -> None:
         runtime.workspace.remove(name)
 
 
-@command("QUIT", example="QUIT")
+@Action("QUIT", example="QUIT")
 def quit_run(runtime: Runtime, call: Call) -> None:
     """End the run."""
     raise Quit
 
 
-@command("CSAVE", "file", shape="files", arity=(1, 1), subject="files", example="MAT a=I(2)\nCSAVE today")
+@Action(
+    "CSAVE", "file", shape="files", arity=(1, 1), subject="file", is_journaled=False, example="MAT a=I(2)\nCSAVE today"
+)
 def save_commands(runtime: Runtime, call: Call) -> None:
     """Write the commands that have succeeded so far as a command file."""
     place = runtime.storage.folders.destination(text_of(call.arguments[0]), ".syc")

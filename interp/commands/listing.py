@@ -5,50 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from interp.commands.common import (
-    across_groups,
-    cases_in_use,
-    groups_of,
-    heading_of,
-    needs_variables,
-    numeric_variables,
-    use_up_save,
-    variables_named,
-    waiting_save,
-)
+from interp.commands.arguments import variables_named
+from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
 from interp.errors import listing
-from interp.model.data import Variable, names_of
+from interp.model.data import Variable
 from interp.model.matrix import Matrix, missing, spelled
 from interp.model.names import Names
-from interp.model.results import Result, Table, Text
-from interp.runtime.binding import Call
-from interp.runtime.declarations import command
+from interp.model.results import Result, Table
+from interp.runtime.handlers import Action
 from interp.runtime.state import Runtime
-from interp.stats.descriptive import Description
-
-_STATISTICS = {
-    "N": "The number of cases with a value.",
-    "MIN": "The smallest value.",
-    "MAX": "The largest value.",
-    "RANGE": "The largest less the smallest.",
-    "SUM": "The sum.",
-    "MEDIAN": "The median.",
-    "MEAN": "The mean.",
-    "SEM": "The standard error of the mean.",
-    "SD": "The standard deviation, over n-1.",
-    "VARIANCE": "The variance, over n-1.",
-    "CV": "The standard deviation over the mean.",
-    "SKEWNESS": "The skewness, G1.",
-    "KURTOSIS": "The excess kurtosis, G2.",
-}
-_IN_FULL = {"MIN": "MINIMUM", "MAX": "MAXIMUM"}
-_USUAL = ("N", "MIN", "MAX", "MEAN", "SD")
 
 
-@command("NAMES", example="USE holzinger\nNAMES")
+@Action("NAMES", example="USE holzinger\nNAMES")
 def names(runtime: Runtime, call: Call) -> Iterator[Result]:
     """List the variables, with their types, their numbers of missing values, and any labels and missing codes."""
     table = runtime.data.table
@@ -78,11 +47,10 @@ def _missing_codes(variable: Variable) -> str:
     return listing(low if low == high else f"{low}..{high}" for low, high in ranges)
 
 
-@command(
+@Action(
     "LIST",
     "[variables]",
     subject="variables",
-    foresee=needs_variables,
     example="USE usdata\nLIST state wine / N=5",
     options=[
         Option("N", "List only the first so many.", number=whole(1), example="N=5"),
@@ -99,34 +67,3 @@ def list_cases(runtime: Runtime, call: Call) -> Iterator[Result]:
         shown = shown.with_row_names(shown.row_names or Names(map(str, (rows + 1).tolist())))
         footnote = data.settings()[0]
     yield Table("Cases", shown.as_matrix(), may_shorten=not call.options.given, footnote=footnote)
-
-
-@command(
-    "STATISTICS|CSTATISTICS",
-    "[variables]",
-    is_analysis=True,
-    subject="variables",
-    foresee=needs_variables,
-    options=[
-        *(Option(name, help, in_full=_IN_FULL.get(name, "")) for name, help in _STATISTICS.items()),
-        Option("ALL", "All of them."),
-    ],
-    example="USE usdata\nSTATISTICS wine beer / MEAN SD MEDIAN",
-)
-def statistics(runtime: Runtime, call: Call) -> Iterator[Result]:
-    """Describe numeric variables. With no option: N, MIN, MAX, MEAN and SD."""
-    data, saving = cases_in_use(runtime, call), waiting_save(runtime, call)
-    chosen, groups = numeric_variables(runtime, call.arguments), groups_of(runtime)
-    wanted = [name for name in _STATISTICS if name in (call.options.given or _USUAL) or "ALL" in call.options]
-    tables = []
-    for group in groups:
-        described = (Description(each.values[group.rows], group.frequency, group.weight) for each in chosen)
-        values = np.array([[getattr(each, name.lower()) for name in wanted] for each in described])
-        tables.append(Matrix.of(np.where(np.isinf(values), np.nan, values), names_of(chosen), wanted))
-    if saving:
-        use_up_save(runtime, across_groups(groups, [table.transposed() for table in tables]))
-    if runtime.prints("SHORT"):
-        yield from map(Text, data.settings())
-        for group, table in zip(groups, tables, strict=True):
-            yield from heading_of(group)
-            yield Table("Statistics", table, {"N": 0})

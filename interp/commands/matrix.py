@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from typing import cast
 
+from interp.declarations.commands import Call
 from interp.declarations.options import Option
 from interp.errors import SycError, blame, counted, listing
 from interp.expressions import subscripts
 from interp.expressions.evaluator import Scope, function_called
 from interp.expressions.lists import new_names, spelled_names
-from interp.model.joining import beside, stacked
-from interp.model.matrix import Matrix, is_text, text_column
+from interp.model.joining import labelled_stack
+from interp.model.matrix import Matrix, is_text
 from interp.model.names import Names, with_dollar
 from interp.model.results import Result, Table, Text
-from interp.runtime.binding import Call, new_name
-from interp.runtime.declarations import command
+from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.syntax import tree
-from interp.syntax.tree import Node
+from interp.syntax.tree import Node, new_name
 
 _ANY = (1, float("inf"))
 
@@ -39,16 +40,6 @@ def whole_family(runtime: Runtime, name: str) -> Matrix:
     return labelled_stack("GROUP$", [(label, runtime.workspace[member]) for member, label in family.items()])
 
 
-def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
-    if len({part.variables.keys for _, part in parts}) > 1:
-        raise SycError(
-            "These matrices have different columns, so one file cannot hold them.", hint="Save each by itself."
-        )
-    return stacked(
-        [beside([Matrix((text_column([label] * part.height),), None, Names([heading])), part]) for label, part in parts]
-    )
-
-
 def _target_name(scope: Scope, node: Node) -> str:
     if isinstance(node, tree.Name) and "$" not in node.text:
         name = node.text
@@ -65,21 +56,11 @@ def _target_name(scope: Scope, node: Node) -> str:
     return name
 
 
-def _foresee_mat(outline: Outline, call: Call) -> None:
-    target = call.arguments[0]
-    try:
-        for node in call.arguments[not isinstance(target, tree.Subscript) :]:
-            outline.need_values(node)
-    finally:
-        outline.make_matrix(target.span.text)
-
-
-@command(
+@Action(
     "MAT",
     "m[(rows;columns)]=expression",
     shape="assignment",
     subject="matrices",
-    foresee=_foresee_mat,
     example="MAT a=[1 2; 3 4]\nMAT a(1;2)=0\nMAT b=INV(a)*a\nSHOW a b",
 )
 def assign(runtime: Runtime, call: Call) -> None:
@@ -92,17 +73,11 @@ def assign(runtime: Runtime, call: Call) -> None:
         runtime.workspace.keep(_target_name(scope, target), value.matrix)
 
 
-def _needs_matrices(outline: Outline, call: Call) -> None:
-    for node in call.arguments:
-        outline.need_values(node)
-
-
-@command(
+@Action(
     "SHOW",
     "matrices",
     arity=_ANY,
     subject="matrices",
-    foresee=_needs_matrices,
     options=[Option("ALL", "At the prompt, show all of a large matrix.")],
     example="MAT a=[1 2; 3 4]\nSHOW a TRP(a) (a*a)",
 )
@@ -119,7 +94,7 @@ def show(runtime: Runtime, call: Call) -> Iterator[Result]:
         yield from (Table(title, matrix, may_shorten="ALL" not in call.options) for title, matrix in shown)
 
 
-@command("CLEAR", "[matrices]", subject="matrices", foresee=_needs_matrices, example="MAT a=1\nCLEAR a")
+@Action("CLEAR", "[matrices]", subject="matrices", example="MAT a=1\nCLEAR a")
 def clear(runtime: Runtime, call: Call) -> None:
     """Forget some matrices or, with no names, all of them."""
     names = []
@@ -132,7 +107,7 @@ def clear(runtime: Runtime, call: Call) -> None:
         runtime.workspace.remove(name)
 
 
-@command("DIRECTORY", example="MAT a=I(3)\nDIRECTORY")
+@Action("DIRECTORY", example="MAT a=I(3)\nDIRECTORY")
 def directory(runtime: Runtime, call: Call) -> Iterator[Result]:
     """List the matrices and their sizes."""
     shapes = {name: runtime.workspace.peek(name).shape for name in runtime.workspace}
@@ -149,8 +124,8 @@ def _validate_naming(call: Call) -> None:
         raise SycError("An = is needed here.", call.arguments[1].span, hint=f"It is written {call.command.usage}.")
 
 
-def _rename(runtime: Runtime, call: Call) -> None:
-    scope, of_rows = Scope(runtime), call.command.name == "ROWNAME"
+def _rename(of_rows: bool, runtime: Runtime, call: Call) -> None:
+    scope = Scope(runtime)
     name = _target_name(scope, call.arguments[0])
     with blame(call.arguments[0].span):
         matrix = runtime.workspace[name]
@@ -174,16 +149,16 @@ def _rename(runtime: Runtime, call: Call) -> None:
 
 
 NAMING = [
-    command(
+    Action(
         f"{prefix}NAME",
         "m=names",
         arity=(2, float("inf")),
         subject="matrices",
         validate=_validate_naming,
         help=help,
-        foresee=lambda outline, call: outline.need_matrix(call.arguments[0]),
+        check=lambda outline, call: outline.need_matrix(call.arguments[0]),
         example=f"MAT a=[1 2; 3 4]\n{prefix}NAME a=first second\nSHOW a",
-    )(_rename)
+    )(partial(_rename, prefix == "ROW"))
     for prefix, help in (
         ("ROW", "Name the rows of a matrix. `ROWNAME m=name$` turns that string column into the row names."),
         ("COL", "Name the columns of a matrix. `q1..q20` and `X(1..20)` stand for 20 names."),
@@ -198,7 +173,7 @@ def _procedure_call(call: Call) -> tree.Apply:
     return node
 
 
-def _foresee_call(outline: Outline, call: Call) -> None:
+def _check_call(outline: Outline, call: Call) -> None:
     node = _procedure_call(call)
     for target in node.arguments[:-1]:
         outline.make_matrix(target.span.text)
@@ -206,14 +181,14 @@ def _foresee_call(outline: Outline, call: Call) -> None:
     outline.need_values(node.arguments[-1])
 
 
-@command(
+@Action(
     "CALL",
     "procedure(results..., m)",
     shape="formula",
     arity=(1, 1),
     subject="matrices",
     validate=_procedure_call,
-    foresee=_foresee_call,
+    check=_check_call,
     example="CALL EIGEN(values, vectors, [2 1; 1 2])\nSHOW values vectors",
 )
 def call_procedure(runtime: Runtime, call: Call) -> None:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from interp.commands.arguments import cases_in_use, numeric_variables, variables_named
 from interp.commands.cases import reselected
-from interp.commands.common import cases_in_use, needs_variables, numeric_variables, variables_named
-from interp.commands.files import make_current
+from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
 from interp.errors import SycError, blame, counted
 from interp.expressions.evaluator import Scope
@@ -22,9 +22,8 @@ from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
 from interp.model.matrix import Column, Floats, blank_like, is_text, missing, number_in, stray_word
 from interp.model.names import GrowingNames, is_legal
-from interp.runtime.binding import Call
 from interp.runtime.dataset import Dataset, combined_codes, members_by_code
-from interp.runtime.declarations import command
+from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.stats.descriptive import Description
@@ -53,31 +52,19 @@ def _retyped(variable: Variable) -> Variable:
     return variable
 
 
-def _targets(call: Call) -> tuple[Node, ...]:
-    target = call.arguments[0]
-    return target.entries if isinstance(target, tree.Targets) else (target,)
-
-
-def _foresee_let(outline: Outline, call: Call) -> None:
-    try:
-        outline.need_values(call.arguments[1], casewise=True)
-    finally:
-        outline.make_variables(_targets(call))
-
-
-@command(
+@Action(
     "LET",
     "variable=expression",
     shape="assignment",
     subject="variables",
-    foresee=_foresee_let,
+    is_casewise=True,
     example="USE usdata\nLET total=spirits+wine+beer\nLET (wine, beer)=LOG(@)\nLIST / N=3",
 )
 def let(runtime: Runtime, call: Call) -> None:
     """Set a variable, for all cases at once. `LET (a, b)=...` sets several, with @ standing for each."""
     data, formula = runtime.data, call.arguments[1]
     scope, changed = Scope(runtime, data.table, call.cases), []
-    for name, node in _target_names(data, _targets(call), scope):
+    for name, node in _target_names(data, tree.targets_of(call.arguments[0]), scope):
         old = scope.each = data.table.find(name)
         if old is None and any(inner.span.text == "@" for inner, _ in tree.walk(formula)):
             with blame(node.span):
@@ -121,7 +108,7 @@ def _require_type(target: Variable, values: Column, node: Node, partly: bool) ->
         raise SycError(f"{name} is a string variable, and the value is a number.", node.span, hint=hint)
 
 
-@command("DELETE", example="USE usdata\nIF wine<1 THEN DELETE")
+@Action("DELETE", is_casewise=True, example="USE usdata\nIF wine<1 THEN DELETE")
 def delete(runtime: Runtime, call: Call) -> None:
     """Remove the cases that an IF picks from the data in memory."""
     data = cases_in_use(runtime, call)
@@ -167,14 +154,14 @@ def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
     return bool(np.less_equal(rule.low, high) and np.less_equal(low, rule.high))
 
 
-@command(
+@Action(
     "RECODE|CODE",
     "variables / old=new ...",
     arity=_ANY,
     free_tail=True,
     subject="variables",
     validate=_rules,
-    foresee=needs_variables,
+    is_casewise=True,
     example="USE holzinger\nRECODE age / 11..13=1 14..16=2\nRECODE school / 'Pasteur'='P'\nLIST / N=3",
 )
 def recode(runtime: Runtime, call: Call) -> None:
@@ -220,11 +207,10 @@ def _within_groups(
         runtime.note(f"{call.command.name} works on all cases, as LET does, and not only on the selected ones.")
 
 
-@command(
+@Action(
     "STANDARDIZE",
     "[variables]",
     subject="variables",
-    foresee=needs_variables,
     options=[
         Option("SD", "To mean 0 and standard deviation 1. This is the default.", one_of="scale"),
         Option("RANGE", "To a range from 0 to 1.", one_of="scale"),
@@ -243,9 +229,7 @@ def standardize(runtime: Runtime, call: Call) -> None:
     _within_groups(runtime, call, standard_scores)
 
 
-@command(
-    "RANK", "[variables]", subject="variables", foresee=needs_variables, example="USE usdata\nRANK wine\nLIST / N=3"
-)
+@Action("RANK", "[variables]", subject="variables", example="USE usdata\nRANK wine\nLIST / N=3")
 def rank(runtime: Runtime, call: Call) -> None:
     """Replace variables by their ranks, within any BY groups. Ties get their mean rank."""
     _within_groups(runtime, call, lambda values, frequency, weight: midranks(values, frequency))
@@ -258,14 +242,13 @@ def _descending(call: Call) -> list[bool]:
     return [node.span.text[0] in "dD" for node in call.tail]
 
 
-@command(
+@Action(
     "SORT",
     "variables [/ A|D ...]",
     arity=_ANY,
     free_tail=True,
     subject="variables",
     validate=_descending,
-    foresee=needs_variables,
     example="USE usdata\nSORT wine / D\nLIST / N=3",
 )
 def sort(runtime: Runtime, call: Call) -> None:
@@ -285,12 +268,11 @@ def sort(runtime: Runtime, call: Call) -> None:
     runtime.state.data = data.with_rows(np.lexsort(keys[::-1]))
 
 
-@command(
+@Action(
     "DROP",
     "variables",
     arity=_ANY,
     subject="variables",
-    foresee=needs_variables,
     example="USE usdata\nDROP beer\nNAMES",
 )
 def drop(runtime: Runtime, call: Call) -> None:
@@ -303,15 +285,19 @@ def drop(runtime: Runtime, call: Call) -> None:
     runtime.state.data = data._replace(table=data.table.with_variables(v for v in data.table if v.name not in gone))
 
 
-@command(
+def _check_repeat(outline: Outline, call: Call) -> None:
+    outline.variables = GrowingNames()
+
+
+@Action(
     "REPEAT",
     "n",
     arity=(1, 1),
-    foresee=lambda outline, call: setattr(outline, "variables", GrowingNames()),
+    check=_check_repeat,
     example="REPEAT 100\nLET x=ZRN\nSTATISTICS",
 )
 def repeat(runtime: Runtime, call: Call) -> None:
     """Start new data with n cases and no variables, for LET to fill."""
     count = int(Scope(runtime).evaluate(call.arguments[0]).number(whole(1, 1e18)))
     require_memory(3 * count, counted(count, "case"))
-    make_current(runtime, Data((), height=count))
+    runtime.make_current(Data((), height=count))

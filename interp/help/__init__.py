@@ -1,1 +1,1 @@
-"""HELP pages, the reference and the lessons, all made from the declarations and from data files."""
+"""HELP pages and the reference, made from the declarations."""

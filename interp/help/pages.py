@@ -5,12 +5,15 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from interp.declarations.catalog import Catalog
+from interp.declarations.commands import Command
+from interp.declarations.foreign import FOREIGN
 from interp.declarations.functions import Function
-from interp.declarations.options import Option
+from interp.declarations.options import Option, spellings
+from interp.declarations.reading_options import UnknownOptionError
+from interp.declarations.save_forms import in_full
 from interp.errors import SycError, did_you_mean
 from interp.expressions.functions import CHAPTERS, FUNCTIONS
-from interp.runtime.catalog import LACKING, SKIPPED, Catalog
-from interp.runtime.declarations import Command
 
 _WIDTH = 96
 OPERATORS = (
@@ -28,16 +31,13 @@ OPERATORS = (
 
 
 def topics(catalog: Catalog) -> list[str]:
-    return [*catalog.spellings, *FUNCTIONS, "FUNCTIONS", "OPERATORS"]
+    return [*spellings(command.names for command in catalog.commands()), *FUNCTIONS, "FUNCTIONS", "OPERATORS"]
 
 
-def page(catalog: Catalog, words: list[str]) -> str:
+def page(catalog: Catalog, module: str, words: list[str]) -> str:
     if not words:
-        return _contents(
-            "Commands",
-            catalog.command_chapters.items(),
-            "HELP ESTIMATE explains a command. HELP FUNCTIONS and HELP OPERATORS list the rest.",
-        )
+        closing = "HELP ESTIMATE explains a command. HELP FUNCTIONS and HELP OPERATORS list the rest."
+        return _contents("Commands", catalog.chapters().items(), closing)
     topic = words[0].upper().removesuffix("()")
     if topic == "FUNCTIONS":
         return _contents("Functions", CHAPTERS.items(), "HELP INV explains a function.")
@@ -45,24 +45,37 @@ def page(catalog: Catalog, words: list[str]) -> str:
         example = _example("MAT a=[1 2; 3 4]\nMAT b=a*a || a#a\nSHOW b")
         return "\n".join(["Operators, tightest first", "", *_entries(OPERATORS), "", example])
     function = FUNCTIONS.get(topic) or FUNCTIONS.get(f"{topic}$")
-    name = topic if topic in catalog.spellings or not function else ""
-    command = catalog.commands.get(catalog.full_name(name))
-    if command and words[1:]:
-        return _option_page(command, words[1])
-    found = [_command_page(command)] if command else []
-    found += [_function_page(function)] if function else []
-    owners = [each for each in catalog.commands.values() if any(option.name == topic for option in each.options)]
-    found += [_option_page(owner, topic) for owner in owners[:2] if not found or not command or topic != command.name]
+    commands = _commands_named(catalog, module, topic)
+    if function:  # Its whole name wins over a command's that is cut short.
+        commands = [command for command in commands if topic in command.names.split("|")]
+    if commands and words[1:]:
+        owners = [command for command in commands if command.option(words[1])] or commands
+        return "\n\n".join(_option_page(command, words[1]) for command in owners)
+    found = [*map(_command_page, commands), *map(_function_page, filter(None, [function]))]
+    if not any(command.name == topic for command in commands):
+        found += [_option_page(owner, topic) for owner in _owners_of_option(catalog, topic)[:2]]
     if found:
         return "\n\n".join(found)
-    if topic in SKIPPED | LACKING:
-        return f"{topic} is SYSTAT's. " + (
-            "It changes no number, so sycrun skips it." if topic in SKIPPED else "sycrun does not have it."
-        )
-    raise SycError(
-        f"There is no help on {words[0]}.",
-        hint=did_you_mean(topic, topics(catalog)) or "HELP alone lists the commands.",
-    )
+    if foreign := FOREIGN.get(topic):
+        fate = "It changes no number, so sycrun skips it." if foreign.is_skipped else "sycrun does not have it."
+        return f"{topic} is SYSTAT's. {fate}"
+    hint = did_you_mean(topic, topics(catalog)) or "HELP alone lists the commands."
+    raise SycError(f"There is no help on {words[0]}.", hint=hint)
+
+
+def _commands_named(catalog: Catalog, module: str, word: str) -> list[Command]:
+    """The one that the word would run here or, failing that, each module's own of that name."""
+    found = catalog.find(word, module)
+    if not isinstance(found, Command):
+        return []
+    if found.module in ("", module):
+        return [in_full(catalog, found)]
+    return [command for command in catalog.commands() if command.name == found.name]
+
+
+def _owners_of_option(catalog: Catalog, name: str) -> list[Command]:
+    commands = (in_full(catalog, command) for command in catalog.commands())
+    return [command for command in commands if any(option.name == name for option in command.options)]
 
 
 def option_help(option: Option) -> str:
@@ -111,8 +124,7 @@ def _command_page(command: Command) -> str:
 def _option_page(command: Command, word: str) -> str:
     option = command.option(word)
     if option is None:
-        hint = did_you_mean(word, (each.name for each in command.options))
-        raise SycError(f"{word} is not an option of {command.name}.", hint=hint)
+        raise UnknownOptionError(word, command)
     return "\n\n".join(
         [f"{command.name} / {option.usage}", _paragraphs(option_help(option)), _example(command.example_of(option))]
     )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from interp.declarations.catalog import Catalog
+from interp.declarations.save_forms import in_full
 from interp.expressions.functions import CHAPTERS
 from interp.help.pages import OPERATORS, option_help
-from interp.runtime.catalog import LACKING, SKIPPED, Catalog
 
 _NOTICE = "<!-- Made from the declarations by `python -m tests.reference`. Edit those, not this page. -->"
 
@@ -29,19 +30,23 @@ def _commands(catalog: Catalog) -> Iterator[str]:
         _NOTICE,
         "`HELP command` and `HELP command option` show the same, with an example that runs.",
     )
-    for chapter, commands in catalog.command_chapters.items():
+    for chapter, declared in catalog.chapters().items():
+        commands = [in_full(catalog, command) for command in declared]
         yield f"## {chapter}"
         yield _table(
             ("Command", "Does"), ((f"`{each.usage}`", " ".join(each.description.split())) for each in commands)
         )
-        for options in dict.fromkeys(each.options for each in commands if each.options):
-            owners = ", ".join(each.name for each in commands if each.options == options)
-            yield _table(
-                (f"Option of {owners}", "Meaning"), ((f"`{each.usage}`", option_help(each)) for each in options)
-            )
+        owners: dict[tuple[tuple[str, str], ...], list[str]] = {}
+        for command in commands:
+            if rows := tuple((f"`{option.usage}`", option_help(option)) for option in command.options):
+                owners.setdefault(rows, []).append(command.name)
+        for rows, names in owners.items():
+            yield _table((f"Option of {', '.join(names)}", "Meaning"), rows)
     yield "## SYSTAT commands that sycrun does not run"
-    yield f"Skipped, with one warning, since they change no number: {', '.join(sorted(SKIPPED))}."
-    yield f"Errors, since sycrun lacks them: {', '.join(sorted(LACKING))}."
+    skipped = sorted(each.name for each in catalog.foreign() if each.is_skipped)
+    lacking = sorted(each.name for each in catalog.foreign() if not each.is_skipped)
+    yield f"Skipped, with one warning, since they change no number: {', '.join(skipped)}."
+    yield f"Errors, since sycrun lacks them: {', '.join(lacking)}."
 
 
 def _functions(catalog: Catalog) -> Iterator[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.limits import require_memory
-from interp.model.matrix import Matrix, is_text
+from interp.model.matrix import Matrix, blank_like, is_text, text_column
 from interp.model.names import Names
 
 
@@ -35,6 +35,19 @@ def stacked(parts: Sequence[Matrix]) -> Matrix:
     return Matrix(tuple(map(np.concatenate, pieces)), rows, columns)
 
 
+def stacked_by_name(parts: Sequence[Matrix]) -> Matrix:
+    """Matrices top to bottom, with their columns matched by name. A column that one lacks is missing there."""
+    if len({part.variables for part in parts}) == 1:
+        return stacked(parts)
+    models = {name: column for part in parts for name, column in zip(part.variables, part.columns, strict=True)}
+    widened = []
+    for part in parts:
+        own = dict(zip(part.variables, part.columns, strict=True))
+        columns = (own[name] if name in own else blank_like(model, part.height) for name, model in models.items())
+        widened.append(Matrix(tuple(columns), part.row_names, Names(models)))
+    return stacked(widened)
+
+
 def _require_room(parts: Sequence[Matrix]) -> None:
     require_memory(sum(part.height * part.width for part in parts), "The joined matrix")
 
@@ -44,3 +57,14 @@ def _joined(parts: Iterable[tuple[Names | None, int]]) -> Names | None:
     if not any(names for names, _ in listed):
         return None
     return Names(name for names, count in listed for name in names or [""] * count)
+
+
+def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
+    """Matrices with the same columns, top to bottom, after a column that tells them apart."""
+    if len({part.variables.keys for _, part in parts}) > 1:
+        raise SycError(
+            "These matrices have different columns, so one file cannot hold them.", hint="Save each by itself."
+        )
+    return stacked(
+        [beside([Matrix((text_column([label] * part.height),), None, Names([heading])), part]) for label, part in parts]
+    )

@@ -22,6 +22,10 @@ LoadingKind = Literal["pattern", "structure", "orthogonal"]
 """In an orthogonal solution, pattern and structure are the same matrix."""
 
 
+class Origin:
+    """Marks the cells that one fit gave, for as long as they are unchanged. It holds nothing, and is never saved."""
+
+
 class Traits(NamedTuple):
     """What a matrix knows about itself beyond its cells."""
 
@@ -30,8 +34,7 @@ class Traits(NamedTuple):
     loadings: LoadingKind | None = None
     variables_in: Literal["rows", "columns"] | None = None
     converged: bool = True
-    solution: object = None
-    """The analysis behind loadings that ESTIMATE kept. It lives in memory only."""
+    origin: Origin | None = None
 
     def after_editing(self) -> Traits:
         """What still holds of a part of the matrix, or once some cells have changed."""

@@ -27,7 +27,7 @@ class CommandCompleter(Completer):
         self.runtime = runtime
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        context = context_at(self.runtime.catalog, document.text_before_cursor)
+        context = context_at(self.runtime, document.text_before_cursor)
         if not (context.word or complete_event.completion_requested or context.option):
             return
         typed = context.word.lstrip("'\"").casefold()
@@ -42,10 +42,7 @@ class CommandCompleter(Completer):
     def _candidates(self, context: Context) -> Iterable[Candidate]:
         catalog, command = self.runtime.catalog, context.command
         if context.at_start:
-            usable = {name: catalog.commands[full] for name, full in sorted(catalog.spellings.items())}
-            return (
-                (name, each.help) for name, each in usable.items() if each.module in ("", self.runtime.state.module)
-            )
+            return ((name, each.help) for name, each in sorted(catalog.usable(self.runtime.state.module).items()))
         if command is None:
             return ()
         if option := context.option:
@@ -65,13 +62,13 @@ class CommandCompleter(Completer):
                 return self._matrices()
             case "solutions":
                 return [*self._matrices(), *_files(context.word, formats.BY_SUFFIX)]
-            case "topics":
+            case "topic":
                 return ((topic, "") for topic in pages.topics(self.runtime.catalog))
-            case "lessons":
-                from interp.help import lessons
+            case "lesson":
+                from interp.teaching import lessons
 
                 return [*((name, "lesson") for name in lessons.names()), *_files(context.word, [".toml"])]
-            case "data":
+            case "data files" | "new data file":
                 return [*_files(context.word, formats.BY_SUFFIX), *((name, "sample") for name in SAMPLES)]
         return _files(context.word, ())
 

@@ -6,11 +6,12 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+from interp.declarations.binding import options_slash
+from interp.declarations.commands import Command
 from interp.declarations.options import Option
+from interp.declarations.save_forms import in_full
 from interp.errors import Source, SycError
-from interp.runtime.binding import options_slash
-from interp.runtime.catalog import Catalog
-from interp.runtime.declarations import Command
+from interp.runtime.state import Runtime
 from interp.syntax.statements import Statement, without_strings
 
 _AFTER_KEYWORD = re.compile(r"(?:.*\bTHEN\s+(?:.*\bELSE\s+)?|\s*ELSE\s+)?\s*", re.IGNORECASE | re.DOTALL)
@@ -28,17 +29,18 @@ class Context(NamedTuple):
     """The command's text up to the word."""
 
 
-def context_at(catalog: Catalog, before_cursor: str) -> Context:
+def context_at(runtime: Runtime, before_cursor: str) -> Context:
     *earlier, text = before_cursor.split("\n")
     while earlier and earlier[-1].rstrip().endswith(","):
         text = f"{earlier.pop()} {text}"
     lead = _AFTER_KEYWORD.match(without_strings(text))
     text = text[lead.end() if lead else 0 :]
     statement = Statement(Source("", text), text, 0, len(text))
+    meaning = runtime.catalog.find(statement.word.text, runtime.state.module) if statement.word.text else None
+    command = in_full(runtime.catalog, meaning) if isinstance(meaning, Command) else None
     if statement.word.end == len(text):
-        return Context(text, at_start=True, command=catalog.commands.get(catalog.full_name(text)))
-    command = catalog.commands.get(catalog.full_name(statement.word.text))
-    in_options = command is not None and _is_past_slash(command, statement)
+        return Context(text, at_start=True, command=command)
+    in_options = command is not None and _is_past_slash(runtime, command, statement)
     is_path = command is not None and command.shape == "files" and not in_options
     found = re.search(r"""('[^']*|"[^"]*|[^\s,]*)$""" if is_path else r"[\w$]*$", without_strings(text))
     start = found.start() if found else len(text)
@@ -49,10 +51,10 @@ def context_at(catalog: Catalog, before_cursor: str) -> Context:
     return context
 
 
-def _is_past_slash(command: Command, statement: Statement) -> bool:
+def _is_past_slash(runtime: Runtime, command: Command, statement: Statement) -> bool:
     if command.shape == "files" and re.fullmatch(r"\w+\s+([^\s/]*/)+[^\s/=]*", statement.text):
         return False  # Half a path.
     try:
-        return options_slash(command, statement) < statement.end
+        return options_slash(runtime.catalog, command, statement, runtime.state.module) < statement.end
     except SycError:
         return False

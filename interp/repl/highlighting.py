@@ -12,7 +12,7 @@ from prompt_toolkit.styles import Style
 
 from interp.expressions.functions import FUNCTIONS
 from interp.repl.context import context_at
-from interp.runtime.catalog import Catalog
+from interp.runtime.state import Runtime
 from interp.syntax.statements import is_comment
 
 STYLE = Style.from_dict(
@@ -32,8 +32,8 @@ _LONGEST_COLOURED = 400
 
 
 class CommandLexer(Lexer):
-    def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         def coloured(number: int) -> StyleAndTextTuples:
@@ -49,7 +49,7 @@ class CommandLexer(Lexer):
     def _style(self, piece: re.Match[str]) -> str:
         if piece.lastgroup != "word":
             return f"class:{piece.lastgroup}" if piece.lastgroup else ""
-        word, context = piece[0].upper(), context_at(self.catalog, piece.string[: piece.end()])
+        word, context = piece[0].upper(), context_at(self.runtime, piece.string[: piece.end()])
         if (context.at_start and context.command) or word in _KEYWORDS:
             return "class:command"
         if context.in_options:

@@ -21,7 +21,8 @@ from interp.repl.completion import CommandCompleter
 from interp.repl.highlighting import STYLE, CommandLexer
 from interp.repl.toolbar import toolbar
 from interp.repl.tutor import WORDS, Tutor
-from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.handlers import Quit
+from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 from interp.syntax.blocks import Reader
 from interp.syntax.statements import Lines, brackets, without_strings
@@ -40,9 +41,8 @@ def converse(runtime: Runtime) -> None:
 class _Conversation:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
-        self.interpreter = Interpreter(runtime)
+        self.interpreter = Interpreter(runtime, ask=lambda token: PromptSession[str]().prompt(f"Value for {token}: "))
         self.tutor: Tutor | None = None
-        runtime.ask = lambda token: PromptSession[str]().prompt(f"Value for {token}: ")
         keys = KeyBindings()
         keys.add("enter", filter=has_focus("DEFAULT_BUFFER"))(self._on_enter)
         self.prompt: PromptSession[str] = PromptSession(
@@ -53,7 +53,7 @@ class _Conversation:
             history=_history(),
             auto_suggest=AutoSuggestFromHistory(),
             completer=CommandCompleter(runtime),
-            lexer=CommandLexer(runtime.catalog),
+            lexer=CommandLexer(runtime),
             style=STYLE,
             bottom_toolbar=self._toolbar,
             reserve_space_for_menu=6,
@@ -76,20 +76,20 @@ class _Conversation:
                 print("This is a fault in sycrun. Your data and matrices are unchanged.\n", file=sys.stderr)
 
     def _respond(self, typed: str) -> None:
-        state, tutor = self.runtime.state, self.tutor if self.tutor and self.tutor.active else None
+        tutor = self.tutor if self.tutor and self.tutor.active else None
         text = tutor.reply_to(typed) if tutor else typed
         if text is None:
             return
         try:
-            self.interpreter.run("<prompt>", text)
+            lessons = self.interpreter.run("<prompt>", text)
         except KeyboardInterrupt:
             print("\nStopped. The data and the matrices are as they were before that command.\n", file=sys.stderr)
             return
-        if state.lesson:
+        if lessons:
             if tutor:
                 tutor.course.close()
-            name, state.lesson, self.tutor = state.lesson, "", None
-            self.tutor = Tutor(self.runtime, name, print)
+            self.tutor = None
+            self.tutor = Tutor(self.runtime, lessons[-1].name, print)
         elif tutor:
             tutor.review()
 
@@ -109,7 +109,7 @@ class _Conversation:
         if text.endswith("\n") and brackets(without_strings(text))[0]:
             return False  # An empty line is the way out of a bracket left open by mistake.
         lines = Lines("", text)
-        list(Reader(lines, self.runtime.catalog.full_name, bool(self.runtime.state.typed_names)))
+        list(Reader(lines, self.runtime.catalog.role, bool(self.runtime.state.typed_names)))
         return lines.unfinished
 
 

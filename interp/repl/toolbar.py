@@ -19,11 +19,11 @@ def _in_force(runtime: Runtime) -> list[str]:
         parts += [setting.removesuffix(".") for setting in data.settings()] + [f"BY {' '.join(data.by)}"] * bool(
             data.by
         )
-    return parts + ([f"waiting: {waiting.span.text}"] if waiting else [])
+    return parts + ([f"waiting: {waiting.call.span.text}"] if waiting else [])
 
 
 def _syntax(runtime: Runtime, before_cursor: str) -> str:
-    context = context_at(runtime.catalog, before_cursor)
+    context = context_at(runtime, before_cursor)
     if context.option:
         return f"{context.option.usage}: {context.option.help}"
     if context.command and context.in_options and context.command.options:

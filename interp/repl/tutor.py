@@ -5,8 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable
 
-from interp.help import lessons
 from interp.runtime.state import Runtime
+from interp.teaching import lessons
 
 WORDS = "HINT, ANSWER, SKIP or LEAVE"
 

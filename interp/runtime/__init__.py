@@ -1,1 +1,1 @@
-"""The session, and the machinery that binds and runs commands and evaluates expressions."""
+"""Runs commands: what a run remembers, the interpreter, the driver of all analyses, and `--check`."""

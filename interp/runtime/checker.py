@@ -6,34 +6,35 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from interp.errors import Span, SycError, listing
+from interp.declarations.binding import bind
+from interp.declarations.commands import Call, Command
+from interp.declarations.foreign import Foreign
+from interp.errors import SycError, counted, listing
 from interp.formats.decoding import read_text
 from interp.formats.typed import typed_table
 from interp.model.names import GrowingNames, Names
 from interp.model.results import Text
-from interp.runtime.binding import bind
-from interp.runtime.catalog import LACKING, LACKING_MODULES, SKIPPED
-from interp.runtime.interpreter import require_module
+from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
 from interp.syntax.statements import Lines, Statement
+from interp.syntax.tree import text_of
 
 
 class Checker:
     def __init__(self, runtime: Runtime, on_error: Callable[[SycError], None]) -> None:
         self.runtime = runtime
         self.outline = Outline(runtime)
-        runtime.submit = self._submit
         self._on_error = on_error
         self._reported: set[tuple[str, str]] = set()
-        self._foreign: Counter[str] = Counter()
+        self._foreign: Counter[Foreign] = Counter()
         self._open_files: list[Path] = []
         self._checked: set[tuple[Path, frozenset[tuple[str, str]]]] = set()
 
     def run(self, name: str, text: str) -> None:
-        self._steps(Reader(Lines(name, text), self.runtime.catalog.full_name))
+        self._steps(Reader(Lines(name, text), self.runtime.catalog.role))
         self._summarise(name)
 
     def run_file(self, path: Path) -> None:
@@ -46,18 +47,25 @@ class Checker:
 
     def _summarise(self, name: str) -> None:
         count = len(self._reported)
-        lines = [f"{name}: {count or 'no'} mistake{'s' * (count != 1)} found."]
-        for names, verb in ((SKIPPED, "would skip"), (LACKING, "lacks")):
-            if found := [f"{each} ({times})" for each, times in self._foreign.items() if each in names]:
+        lines = [f"{name}: {counted(count, 'mistake') if count else 'no mistakes'} found."]
+        for is_skipped, verb in ((True, "would skip"), (False, "lacks")):
+            found = [f"{each.name} ({times})" for each, times in self._foreign.items() if each.is_skipped == is_skipped]
+            if found:
                 lines.append(f"  sycrun {verb}: {listing(found, most=99)}")
         self.runtime.emit(Text("\n".join(lines), verbatim=True))
         self._reported.clear()
         self._foreign.clear()
 
-    def _submit(self, path: Path, span: Span) -> None:
+    def _submit(self, call: Call) -> None:
+        try:
+            path = self.runtime.storage.folders.locate_commands(text_of(call.arguments[0]))
+        except SycError as error:
+            self.runtime.warn(error.message, call.span)
+            self.outline.lose_track()
+            return
         key = (path.resolve(), frozenset(self.runtime.tokens.items()))
         if key[0] in self._open_files:
-            self.runtime.warn(f"{path.name} submits itself.", span)
+            self.runtime.warn(f"{path.name} submits itself.", call.span)
         elif key in self._checked or len(self._open_files) > 30:
             self.outline.lose_track()
         else:
@@ -65,7 +73,7 @@ class Checker:
             self._open_files.append(key[0])
             try:
                 with self.runtime.storage.folders.beside(path):
-                    self._steps(Reader(Lines(str(path), read_text(path)), self.runtime.catalog.full_name))
+                    self._steps(Reader(Lines(str(path), read_text(path)), self.runtime.catalog.role))
             finally:
                 self._open_files.pop()
 
@@ -98,7 +106,7 @@ class Checker:
     def _loop(self, loop: Loop) -> None:
         head, before = loop.head, self.runtime.counters
         self._statement(head)
-        is_for = self.runtime.catalog.full_name(head.word.text) == "FOR"
+        is_for = self.runtime.catalog.role(head.word.text) == "FOR"
         counter = head.part(head.word.end, head.end).word.text if is_for else ""
         self.runtime.counters = {**before, counter.casefold(): 1.0}
         self._steps(loop.body)
@@ -115,29 +123,42 @@ class Checker:
         state.typed_names, state.typed_kind = (), "RECTANGULAR"
 
     def _statement(self, statement: Statement) -> None:
-        runtime = self.runtime
-        name = runtime.catalog.full_name(statement.word.text)
-        if name in SKIPPED | LACKING:
-            self._foreign[name] += 1
-        if name in LACKING_MODULES:
-            runtime.state.module = name
-        # Within a module that sycrun lacks, commands that it does not know are most likely that module's own.
-        is_its_own = not name or (name in runtime.catalog.commands and runtime.catalog.commands[name].module != "")
-        if name not in SKIPPED and runtime.state.module in LACKING_MODULES and is_its_own:
+        runtime, module = self.runtime, self.runtime.state.module
+        meaning = runtime.catalog.find(statement.word.text, module)
+        if isinstance(meaning, Foreign):
+            self._foreign[meaning] += 1
+            if meaning.kind == "module":
+                runtime.enter(meaning.name)
+        elif self._is_of_a_lacking_module(meaning):
             return
         try:
-            if name in SKIPPED:
+            if isinstance(meaning, Foreign) and meaning.is_skipped:
                 runtime.catalog.refuse_if_cut_short(statement, self.outline.variables or Names())
                 return
-            call = bind(runtime.catalog, filled_in(statement, self._token, refuse_unset, defines=name == "TOKEN"))
-            require_module(runtime, call)
-            for option, node in call.options.expressions().items():
-                self.outline.need_values(node)
-                del call.options.given[option]
-            if call.command.foresee:
-                call.command.foresee(self.outline, call)
+            defines = isinstance(meaning, Command) and meaning.defines_tokens
+            self._call(bind(runtime.catalog, filled_in(statement, self._token, refuse_unset, defines), module))
         except SycError as error:
             self._report(error.locate(statement.span))
+
+    def _is_of_a_lacking_module(self, command: Command | None) -> bool:
+        """Within a module that sycrun lacks, commands that it does not know are most likely that module's own."""
+        module = self.runtime.state.module
+        is_lacking = module != "" and isinstance(self.runtime.catalog.find(module, ""), Foreign)
+        return is_lacking and (command is None or command.module != "")
+
+    def _call(self, call: Call) -> None:
+        command = call.command
+        self.outline.follow_options(call)
+        if isinstance(command, Action) and command.is_setting:
+            command.run(self.runtime, call)
+        elif isinstance(command, Action) and command.check:
+            command.check(self.outline, call)
+        elif command.subject == "command file":
+            self._submit(call)
+        else:
+            self.outline.follow_arguments(call)
+        if isinstance(command, Action) and command.replaces_data:
+            self.outline.variables = None
 
     def _token(self, name: str) -> str | None:
         if name in self.runtime.counters:

@@ -71,6 +71,10 @@ class Group(NamedTuple):
             raise
 
 
+NO_GROUP = Group("", slice(0), Matrix(()), None, None, 0)
+"""For an analysis that uses no cases."""
+
+
 class Dataset(NamedTuple):
     table: Data
     descent: Descent

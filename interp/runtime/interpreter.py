@@ -10,26 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp import limits
+from interp.declarations.binding import bind
+from interp.declarations.commands import Call, Command
+from interp.declarations.foreign import Foreign
 from interp.errors import Source, Span, SycError, blame
 from interp.expressions.evaluator import Scope
 from interp.formats.decoding import read_text
 from interp.model.matrix import spelled
 from interp.model.names import Names
 from interp.model.results import Echo, Plot, Result, Table
-from interp.runtime.binding import Call, bind, text_of
-from interp.runtime.catalog import DRAWING, LACKING, SKIPPED
+from interp.runtime.driver import analyse
+from interp.runtime.handlers import Action, Analysis, Quit, Request, StartLesson, Submit
 from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax import tree
 from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData, structural_fault
 from interp.syntax.statements import Lines, Statement
-
-_CASEWISE_COMMANDS = {"LET", "DELETE", "RECODE"}
-_NOT_WORK = {"HELP", "TUTORIAL", "CSAVE"}
-
-
-class Quit(Exception):  # noqa: N818
-    """QUIT ends the run."""
+from interp.syntax.tree import text_of
 
 
 class _RunawayError(SycError):
@@ -37,26 +34,37 @@ class _RunawayError(SycError):
 
 
 class Interpreter:
-    """With `on_error`, a failed command is passed to it and the run goes on. Without, its error is raised."""
+    """With `on_error`, a failed command is passed to it and the run goes on. Without, its error is raised.
 
-    def __init__(self, runtime: Runtime, on_error: Callable[[SycError], None] | None = None) -> None:
+    `ask` gets the value of an unset token from the user. There is one only at the prompt.
+    """
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        on_error: Callable[[SycError], None] | None = None,
+        ask: Callable[[str], str] | None = None,
+    ) -> None:
         self.runtime = runtime
         self.on_error = on_error
+        self._ask = ask
         self._frames: list[Callable[[], str]] = []
-        self._calls: dict[Statement, Call] = {}
+        self._calls: dict[tuple[Statement, str], Call] = {}
+        self._for_the_prompt: list[StartLesson] = []
         self._has_skipped = False
         self._has_failed = False
 
-    def run(self, name: str, text: str) -> None:
-        runtime = self.runtime
-        runtime.submit, failed = self._submit, True
+    def run(self, name: str, text: str) -> list[StartLesson]:
+        """Gives what the commands asked of the prompt."""
+        runtime, failed = self.runtime, True
+        self._for_the_prompt = []
         try:
             with np.errstate(all="ignore"):
                 for step, written in self._echoed(Lines(name, text)):
                     runtime.reported.clear()
                     self._calls.clear()
-                    word = runtime.catalog.full_name(step.word.text) if isinstance(step, Statement) else ""
-                    if self._steps([step]) and word not in _NOT_WORK:
+                    command = self._command_of(step)
+                    if self._steps([step]) and (command is None or command.is_journaled):
                         runtime.journal.append(written)
             failed = self._has_failed
         except Quit:
@@ -64,23 +72,38 @@ class Interpreter:
             raise
         finally:
             runtime.write_transcript(failed)
+        return self._for_the_prompt
 
     def run_file(self, path: Path) -> None:
         with self.runtime.storage.folders.beside(path):
             self.run(str(path), read_text(path))
 
+    def _command_of(self, step: Step) -> Command | None:
+        meaning = self._meaning(step) if isinstance(step, Statement) else None
+        return meaning if isinstance(meaning, Command) else None
+
+    def _meaning(self, statement: Statement) -> Command | Foreign | None:
+        return self.runtime.catalog.find(statement.word.text, self.runtime.state.module)
+
     def _echoed(self, lines: Lines) -> Iterator[tuple[Step, str]]:
         """Each step with its lines as they were written, and the comments before them."""
         runtime, start = self.runtime, 0
-        for step in Reader(lines, runtime.catalog.full_name, awaiting_data=bool(runtime.state.typed_names)):
+        for step in Reader(lines, runtime.catalog.role, awaiting_data=bool(runtime.state.typed_names)):
             written, start = "\n".join(lines.lines[start : lines.next]).strip(), lines.next
             runtime.emit(Echo(written, runtime.state.echo))
             yield structural_fault(step) or step, written
 
-    def _submit(self, path: Path, span: Span) -> None:
+    def _submit(self, request: Submit, span: Span) -> None:
+        state, path = self.runtime.state, request.path
         steps = (step for step, _ in self._echoed(Lines(str(path), read_text(path))))
-        with self.runtime.storage.folders.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
-            self._steps(steps)
+        starts_echo = request.echo and not state.echo
+        state.echo |= request.echo
+        try:
+            with self.runtime.storage.folders.beside(path), self._inside(span, lambda: f"submitted from {span.place}"):
+                self._steps(steps)
+        finally:
+            if starts_echo:
+                state.echo = False
 
     @contextmanager
     def _inside(self, span: Span, describe: Callable[[], str]) -> Iterator[None]:
@@ -121,29 +144,34 @@ class Interpreter:
 
     def _call(self, statement: Statement) -> Call | None:
         """The bound command, made once however often a loop runs it. None for a command that is skipped."""
-        if call := self._calls.get(statement):
+        runtime, module = self.runtime, self.runtime.state.module
+        if call := self._calls.get((statement, module)):
             return call
-        runtime = self.runtime
-        name = runtime.catalog.full_name(statement.word.text)
-        if name in SKIPPED:
-            self._skip(name, statement)
+        meaning = self._meaning(statement)
+        if isinstance(meaning, Foreign) and meaning.is_skipped:
+            self._skip(meaning, statement)
             return None
+        # Even after an analysis that cannot run, GSAVE must not write an earlier one's plot.
+        if isinstance(meaning, Analysis | Foreign) or (meaning is None and self.on_error):
+            runtime.state.plots = ()
+        defines = isinstance(meaning, Command) and meaning.defines_tokens
         with blame(statement.span):
-            filled = filled_in(statement, self._token, self._unset_token, defines=name == "TOKEN")
-        if filled is not statement:
-            return self._call(filled) if not name and "&" not in filled.text else bind(runtime.catalog, filled)
-        call = self._calls[statement] = bind(runtime.catalog, statement)
-        return call
+            filled = filled_in(statement, self._token, self._unset_token, defines)
+        if filled is statement:
+            call = self._calls[statement, module] = bind(runtime.catalog, statement, module)
+            return call
+        has_name_from_token = meaning is None and "&" not in filled.text
+        return self._call(filled) if has_name_from_token else bind(runtime.catalog, filled, module)
 
-    def _skip(self, name: str, statement: Statement) -> None:
-        data = self.runtime.state.data
-        self.runtime.catalog.refuse_if_cut_short(statement, data.names if data else Names())
+    def _skip(self, skipped: Foreign, statement: Statement) -> None:
+        runtime = self.runtime
+        runtime.catalog.refuse_if_cut_short(statement, runtime.state.data.names if runtime.state.data else Names())
         if not self._has_skipped:
-            text = f"{name} is skipped, as are SYSTAT's other graphics, window and label commands. No number changes."
-            self.runtime.warn(text, statement.word)
+            others = "as are SYSTAT's other graphics, window and label commands"
+            runtime.warn(f"{skipped.name} is skipped, {others}. No number changes.", statement.word)
         self._has_skipped = True
-        if name in DRAWING:
-            self.runtime.state.plots = None
+        if skipped.kind == "graph":
+            runtime.state.plots = None
 
     def _token(self, name: str) -> str | None:
         counters = self.runtime.counters
@@ -152,47 +180,58 @@ class Interpreter:
         return spelled(counters[name]) if name in counters else self.runtime.tokens.get(name)
 
     def _unset_token(self, span: Span) -> str:
-        if self.runtime.ask is None:
+        if self._ask is None:
             return refuse_unset(span)
-        value = self.runtime.tokens[span.text[1:].casefold()] = self.runtime.ask(span.text)
+        value = self.runtime.tokens[span.text[1:].casefold()] = self._ask(span.text)
         self.runtime.journal.append(f'TOKEN {span.text}="{value}"')
         return value
 
     def _execute(
         self, statement: Statement, typed: Source | None = None, cases: NDArray[np.bool_] | None = None
     ) -> None:
-        runtime, state = self.runtime, self.runtime.state
-        if statement not in self._calls or self._calls[statement].command.is_analysis:
-            self._forget_plots_before(statement)
         call = self._call(statement)
         if call is None:
             return
-        command, before = call.command, vars(state).copy()
+        if typed is not None or cases is not None:
+            call = call._replace(typed=typed, cases=cases)
         try:
-            require_module(runtime, call)
-            if call.options.given:
-                call = call._replace(options=call.options.evaluated(Scope(runtime).number, Scope(runtime).knows))
-            if typed is not None or cases is not None:
-                call = call._replace(typed=typed, cases=cases)
-            if results := list(command.run(runtime, call) or ()):
-                before = {}  # It has taken effect, whatever befalls the printing.
-                self._show(results)
+            match self._carry_out(call):
+                case Submit() as request:
+                    self._submit(request, call.span)
+                case StartLesson() as request:
+                    if self._ask is None:
+                        hint = "Start sycrun with no arguments, and type this there."
+                        raise SycError("A lesson needs the prompt.", hint=hint)
+                    self._for_the_prompt.append(request)
+                case results:
+                    self._show(results)
         except BaseException as failure:
-            if command.name != "SUBMIT":
-                vars(state).update(before)
             raise _for_the_user(failure, call.span) from None
 
-    def _forget_plots_before(self, statement: Statement) -> None:
-        """After an analysis, even one that failed or that sycrun lacks, GSAVE must not write an earlier one's plot."""
-        catalog = self.runtime.catalog
-        name = catalog.full_name(statement.word.text)
-        is_analysis = name in catalog.commands and catalog.commands[name].is_analysis
-        if is_analysis or name in LACKING or (not name and self.on_error):
-            self.runtime.state.plots = ()
+    def _carry_out(self, call: Call) -> list[Result] | Request:
+        """Run a command, or leave the state as it was."""
+        runtime, command = self.runtime, call.command
+        if isinstance(command, Analysis):
+            runtime.state.plots = ()
+        before = vars(runtime.state).copy()
+        try:
+            if call.options.given:
+                scope = Scope(runtime)
+                call = call._replace(options=call.options.evaluated(scope.number, scope.knows))
+            if isinstance(command, Analysis):
+                return analyse(runtime, command, call)
+            if not isinstance(command, Action):
+                raise SycError(f"{command.name} must be written out: it cannot come from a token.")
+            outcome = command.run(runtime, call)
+            return outcome if isinstance(outcome, Submit | StartLesson) else list(outcome or ())
+        except BaseException:
+            vars(runtime.state).update(before)
+            raise
 
     def _show(self, results: list[Result]) -> None:
         runtime, state = self.runtime, self.runtime.state
-        state.plots = tuple(result for result in results if isinstance(result, Plot)) or state.plots
+        if plots := [result for result in results if isinstance(result, Plot)]:
+            state.plots = tuple(plots)
         for result in results:
             if runtime.prints("SHORT") or not isinstance(result, Plot):
                 runtime.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
@@ -204,7 +243,7 @@ class Interpreter:
 
     def _loop(self, loop: Loop) -> None:
         call = self._head(loop.head)
-        if call.command.name == "FOR":
+        if call.command.shape == "loop":
             self._count(call, loop.body)
             return
         passes, on_error = 0, self.on_error
@@ -267,7 +306,8 @@ class Interpreter:
     def _is_casewise(self, step: Step) -> bool:
         if isinstance(step, Branch):
             return all(map(self._is_casewise, step.steps))
-        return isinstance(step, Statement) and self.runtime.catalog.full_name(step.word.text) in _CASEWISE_COMMANDS
+        command = self._command_of(step)
+        return command is not None and command.is_casewise
 
     def _branch_by_case(self, branch: Branch, cases: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Run each arm on the cases that it applies to. Gives the cases that no DELETE has removed."""
@@ -295,13 +335,6 @@ class Interpreter:
                 self._execute(step, cases=cases[left])
                 if self.runtime.data.table.height < left.sum():
                     left &= ~cases
-
-
-def require_module(runtime: Runtime, call: Call) -> None:
-    module = call.command.module
-    if module and module != runtime.state.module:
-        hint = f"Put the command {module} before it."
-        raise SycError(f"{call.command.name} belongs to the {module} module.", call.statement.word, hint=hint)
 
 
 def _for_the_user(failure: BaseException, span: Span) -> BaseException:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
+from interp.declarations.commands import Call, Subject
 from interp.errors import SycError, blame, did_you_mean
 from interp.expressions.evaluator import function_called
 from interp.expressions.functions import FUNCTIONS
@@ -13,7 +14,7 @@ from interp.model.names import GrowingNames
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 from interp.syntax import tree
-from interp.syntax.tree import Node
+from interp.syntax.tree import Node, text_of
 
 
 class Outline:
@@ -27,11 +28,48 @@ class Outline:
     def lose_track(self) -> None:
         self.variables, self.knows_matrices = None, False
 
+    def follow_options(self, call: Call) -> None:
+        for name in call.options.matrices_made():
+            self.make_matrix(name)
+        for option, node in call.options.expressions().items():
+            self.need_values(node)
+            del call.options.given[option]
+
+    def follow_arguments(self, call: Call) -> None:
+        """What a command needs and makes, as far as its declared shape and subject tell."""
+        shape, subject, arguments = call.command.shape, call.command.subject, call.arguments
+        if shape == "assignment":
+            self._follow_assignment(arguments[0], arguments[1], casewise=subject == "variables")
+        elif shape == "files":
+            for node in arguments:
+                self._follow_file(node, subject)
+        elif subject == "variables" and shape == "words":
+            self.need_variables(arguments)
+        elif subject in ("variables", "matrices"):
+            for node in arguments[1:] if shape == "loop" else arguments:
+                self.need_values(node, casewise=subject == "variables")
+
+    def _follow_assignment(self, target: Node, value: Node, casewise: bool) -> None:
+        try:
+            if isinstance(target, tree.Subscript):
+                self.need_values(target)
+            self.need_values(value, casewise)
+        finally:  # One mistake should not make a second of each later use.
+            if casewise:
+                self.make_variables(tree.targets_of(target))
+            else:
+                self.make_matrix(target.span.text)
+
+    def _follow_file(self, node: Node, subject: Subject) -> None:
+        name = text_of(node)
+        may_be_matrix = not self.knows_matrices or name.partition("(")[0].casefold() in self.matrices
+        if subject == "new data file":
+            self.files.add(PureWindowsPath(name).stem.casefold())
+        elif subject == "data files" or (subject == "solutions" and not may_be_matrix):
+            self.locate(node, name)
+
     def make_matrix(self, name: str) -> None:
         self.matrices.add(name.partition("(")[0].casefold())
-
-    def make_file(self, name: str) -> None:
-        self.files.add(PureWindowsPath(name).stem.casefold())
 
     def make_variables(self, nodes: Sequence[Node]) -> None:
         try:

@@ -6,27 +6,34 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar, get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from interp.declarations.catalog import Catalog
+from interp.declarations.commands import Call
+from interp.declarations.procedures import ModuleState
 from interp.errors import Span, SycError
 from interp.expressions.workspace import Workspace
-from interp.model.matrix import Kind
+from interp.formats.tables import recognised
+from interp.model.data import Data
+from interp.model.matrix import Kind, Matrix, Origin
 from interp.model.results import Note, Output, Plot, Style
-from interp.runtime.binding import Call
-from interp.runtime.catalog import Catalog
 from interp.runtime.dataset import Dataset
+from interp.runtime.fit import Detail, Fit
 from interp.storage.descent import Descent
 from interp.storage.locating import Location
+from interp.storage.order import CaseOrder
 from interp.storage.store import Storage
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-DETAILS = ("NONE", "SHORT", "MEDIUM", "LONG")
+DETAILS: tuple[Detail, ...] = get_args(Detail)
 DEFAULT_SEED = 1976
+
+OwnState = TypeVar("OwnState", bound=ModuleState)
 
 
 class Transcript(NamedTuple):
@@ -36,27 +43,31 @@ class Transcript(NamedTuple):
     outputs: list[Output]
 
 
+class Waiting(NamedTuple):
+    """A SAVE or WORK that waits for results."""
+
+    call: Call
+    is_temporary: bool
+
+
 @dataclass
 class State:
     """The settings. Each is immutable, so a shallow copy can undo a failed command."""
 
     module: str = ""
     data: Dataset | None = None
-    model: tuple[str, ...] = ()
-    waiting: Call | None = None
-    """The SAVE or WORK that waits for results."""
+    of_module: ModuleState = ModuleState()  # noqa: RUF009
+    waiting: Waiting | None = None
     typed_kind: Kind = "RECTANGULAR"
     typed_names: tuple[str, ...] = ()
-    detail: str = "SHORT"
+    detail: Detail = "SHORT"
     style: Style = Style()  # noqa: RUF009
     echo: bool = False
     seed: int = DEFAULT_SEED
     streams_drawn: int = 0
     plots: tuple[Plot, ...] | None = ()
-    """Those of the last command that made any. None where that was a graphics command, which is skipped."""
+    """Those of the last analysis. None after a graphics command, which is skipped."""
     transcript: Transcript | None = None
-    lesson: str = ""
-    """A lesson that TUTORIAL has asked the prompt to start."""
 
     @property
     def descent(self) -> Descent | None:
@@ -64,17 +75,15 @@ class State:
 
 
 class Runtime:
-    """`deliver` receives each output. `ask` gets the value of an unset token from the user, where there is one."""
+    """`deliver` receives each output."""
 
     def __init__(
         self,
         catalog: Catalog,
         deliver: Callable[[Output], None],
-        ask: Callable[[str], str] | None = None,
     ) -> None:
         self.catalog = catalog
-        self.deliver = deliver
-        self.ask = ask
+        self._deliver = deliver
         self.state = State()
         self.workspace = Workspace()
         self.storage = Storage(self.note)
@@ -85,8 +94,8 @@ class Runtime:
         """The top-level commands that have succeeded."""
         self.reported: set[object] = set()
         """What has been remarked on during this top-level command, so that a loop does not repeat it."""
-        self.submit: Callable[[Path, Span], None]
-        """Runs another command file. The interpreter sets it."""
+        self._fits: WeakKeyDictionary[Origin, Fit] = WeakKeyDictionary()
+        self._is_silent = False
 
     @property
     def data(self) -> Dataset:
@@ -99,8 +108,31 @@ class Runtime:
     def has_variable(self, name: str) -> bool:
         return self.state.data is not None and self.state.data.names.find(name) is not None
 
-    def prints(self, detail: str) -> bool:
-        return DETAILS.index(self.state.detail) >= DETAILS.index(detail)
+    def make_current(self, table: Data, descent: Descent | None = None, order: CaseOrder | None = None) -> None:
+        """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
+        state = self.state
+        state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
+        state.typed_names, state.typed_kind = (), "RECTANGULAR"
+        self.enter(state.module)
+
+    def enter(self, module: str) -> None:
+        self.state.module, self.state.of_module = module, self.catalog.procedure(module).state()
+
+    def module_state(self, kind: type[OwnState]) -> OwnState:
+        assert isinstance(self.state.of_module, kind), "a module's commands run only within it"
+        return self.state.of_module
+
+    def traceable(self, matrix: Matrix, fit: Fit) -> Matrix:
+        """The matrix, marked so that `fit_behind` finds the fit for as long as its cells are unchanged."""
+        origin = Origin()
+        self._fits[origin] = fit
+        return matrix.having(matrix.traits._replace(origin=origin))
+
+    def fit_behind(self, matrix: Matrix) -> Fit | None:
+        return self._fits.get(matrix.traits.origin) if matrix.traits.origin else None
+
+    def prints(self, least: Detail, most: Detail = "LONG") -> bool:
+        return DETAILS.index(least) <= DETAILS.index(self.state.detail) <= DETAILS.index(most)
 
     def random(self) -> np.random.Generator:
         """The next of the seed's independent streams."""
@@ -148,7 +180,16 @@ class Runtime:
     def emit(self, output: Output) -> None:
         if self.state.transcript:
             self.state.transcript.outputs.append(output)
-        self.deliver(output)
+        if not self._is_silent:
+            self._deliver(output)
+
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        self._is_silent = True
+        try:
+            yield
+        finally:
+            self._is_silent = False
 
     def note(self, text: str) -> None:
         self._say(Note(text))
@@ -163,8 +204,8 @@ class Runtime:
 
     def drop_waiting_save(self) -> None:
         if waiting := self.state.waiting:
-            hint = "SAVE waits for ESTIMATE, a CORR measure, MATCH, STATISTICS or RUN. DSAVE writes the data at once."
-            self.warn(f"{waiting.arguments[0].span.text} was never written. {hint}", waiting.span)
+            hint = "SAVE waits for an analysis, such as ESTIMATE, or for RUN. DSAVE writes the data at once."
+            self.warn(f"{waiting.call.arguments[0].span.text} was never written. {hint}", waiting.call.span)
             self.state.waiting = None
 
     def write_transcript(self, failed: bool = False) -> None:

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from interp import limits
 from interp.errors import Source, SycError
 from interp.syntax.statements import Lines, Statement, without_strings
+
+Role = Literal[
+    "FOR", "NEXT", "WHILE", "ENDWHILE", "IF", "ELSE", "ELSEIF", "ENDIF", "names rows", "takes rows", "drops names", ""
+]
+"""A command's part in the structure of a file: a block's keyword, or what INPUT, RUN and USE do to typed data."""
 
 
 class Loop(NamedTuple):
@@ -45,7 +50,7 @@ Step = Statement | Loop | Branch | TypedData | SycError
 
 _CLOSERS = {"FOR": "NEXT", "WHILE": "ENDWHILE", "IF": "ENDIF"}
 _OPENERS = {"NEXT": "FOR", "ENDWHILE": "WHILE", "ENDIF": "IF", "ELSE": "IF", "ELSEIF": "IF"}
-# THEN and ELSE are keywords only after a value, so a variable may have either name.
+# THEN and ELSE are keywords only after a value, so a variable may have either role.
 _THEN = re.compile(r"(?<=[\w)\]$.])(?<!\bAND)(?<!\bOR)(?<!\bNOT)\s*\b(THEN)\b", re.IGNORECASE)
 _ELSE = re.compile(r"(?<=[\w)\]$.])\s+(ELSE)\s+(?=[A-Za-z])", re.IGNORECASE)
 
@@ -55,11 +60,11 @@ class _TooDeepError(SycError):
 
 
 class Reader:
-    """The steps of a text. `command_named` gives the full name of a command from what was typed, or ""."""
+    """The steps of a text. `role_of` gives the role of the command that a word names."""
 
-    def __init__(self, lines: Lines, command_named: Callable[[str], str], awaiting_data: bool = False) -> None:
+    def __init__(self, lines: Lines, role_of: Callable[[str], Role], awaiting_data: bool = False) -> None:
         self.lines = lines
-        self._command_named = command_named
+        self._role_of = role_of
         self._awaiting_data = awaiting_data
 
     def __iter__(self) -> Iterator[Step]:
@@ -69,30 +74,31 @@ class Reader:
         except _TooDeepError as error:
             yield error
 
-    def _name(self, statement: Statement) -> str:
-        return "ENDIF" if statement.text.upper().split() == ["END", "IF"] else self._command_named(statement.word.text)
+    def _role(self, statement: Statement) -> Role:
+        return "ENDIF" if statement.text.upper().split() == ["END", "IF"] else self._role_of(statement.word.text)
 
     def _step(self, statement: Statement, depth: int) -> Step:
-        name = self._name(statement)
-        if name in _CLOSERS and depth >= limits.NESTING_DEPTH:
+        role = self._role(statement)
+        if role in _CLOSERS and depth >= limits.NESTING_DEPTH:
             raise _TooDeepError(f"Blocks are nested more than {limits.NESTING_DEPTH} deep.", statement.word)
-        if name == "IF":
+        if role == "IF":
             return self._branch(statement, depth + 1)
-        if name in _CLOSERS:
-            body, closer = self._body(depth + 1, _CLOSERS[name])
-            return Loop(statement, body, _misclosed(statement, name, closer))
-        if name in _OPENERS:
-            return SycError(f"This {name} has no {_OPENERS[name]} before it.", statement.word)
-        if name == "RUN" and self._awaiting_data:
+        if role in _CLOSERS:
+            body, closer = self._body(depth + 1, _CLOSERS[role])
+            return Loop(statement, body, _misclosed(statement, role, closer))
+        if role in _OPENERS:
+            return SycError(f"This {role} has no {_OPENERS[role]} before it.", statement.word)
+        if role == "takes rows" and self._awaiting_data:
             self._awaiting_data = False
             return TypedData(statement, self.lines.until_tilde())
-        self._awaiting_data = name == "INPUT" or (self._awaiting_data and name not in ("NEW", "USE"))
+        if role in ("names rows", "drops names"):
+            self._awaiting_data = role == "names rows"
         return statement
 
     def _body(self, depth: int, *closers: str) -> tuple[tuple[Step, ...], Statement | None]:
         steps: list[Step] = []
         while statement := self.lines.statement():
-            if self._name(statement) in closers:
+            if self._role(statement) in closers:
                 return tuple(steps), statement
             steps.append(self._step(statement, depth))
         self.lines.unfinished = True
@@ -105,7 +111,7 @@ class Reader:
             if rest.text:
                 step, other = self._one_line_arm(rest, depth)
                 arms.append(Arm(head, (step,)))
-                if other is None or self._name(other) != "IF":
+                if other is None or self._role(other) != "IF":
                     return Branch(tuple(arms), (self._step(other, depth),) if other else ())
             else:
                 body, closer = self._body(depth, "ENDIF", "ELSE", "ELSEIF")
@@ -127,7 +133,7 @@ class Reader:
         """The `ELSE command` that old files put on the line after a one-line IF."""
         position = self.lines.next, self.lines.unfinished
         following = self.lines.statement()
-        if following and self._name(following) == "ELSE":
+        if following and self._role(following) == "ELSE":
             rest = following.part(following.word.end, following.end)
             if rest.text and not rest.text.upper().endswith("THEN"):
                 return rest
@@ -136,16 +142,16 @@ class Reader:
 
     def _next_condition(self, closer: Statement | None) -> Statement | None:
         """The `IF condition THEN` within an ELSEIF or an ELSE IF."""
-        if closer is None or self._name(closer) == "ENDIF":
+        if closer is None or self._role(closer) == "ENDIF":
             return None
         rest = closer.part(closer.start + len("ELSE"), closer.end)
-        return rest if self._name(rest) == "IF" and rest.text.upper().endswith("THEN") else None
+        return rest if self._role(rest) == "IF" and rest.text.upper().endswith("THEN") else None
 
     def _last_arm(self, closer: Statement | None, depth: int) -> tuple[tuple[Step, ...], Statement | None]:
         """The steps after ELSE, if that is the closer, and the ENDIF."""
-        if closer is None or self._name(closer) == "ENDIF":
+        if closer is None or self._role(closer) == "ENDIF":
             return (), closer
-        if self._name(closer) == "ELSEIF":
+        if self._role(closer) == "ELSEIF":
             first: Step | None = SycError(
                 "An ELSEIF ends with THEN, and its commands go on the next lines.", closer.span
             )
@@ -164,11 +170,11 @@ def structural_fault(step: Step) -> SycError | None:
     return next(filter(None, map(structural_fault, inner)), step.fault)
 
 
-def _misclosed(head: Statement, name: str, closer: Statement | None) -> SycError | None:
+def _misclosed(head: Statement, role: str, closer: Statement | None) -> SycError | None:
     if closer is None:
-        return SycError(f"This {name} has no {_CLOSERS[name]}.", head.word)
+        return SycError(f"This {role} has no {_CLOSERS[role]}.", head.word)
     rest = closer.part(closer.word.end, closer.end)
     counter = head.part(head.word.end, head.end).word.text
-    if rest.text.upper() not in ("", {"FOR": counter.upper(), "IF": "IF"}.get(name)):
-        return SycError(f"{rest.text} does not belong to the {name} on line {head.span.line}.", rest.span)
+    if rest.text.upper() not in ("", {"FOR": counter.upper(), "IF": "IF"}.get(role)):
+        return SycError(f"{rest.text} does not belong to the {role} on line {head.span.line}.", rest.span)
     return None

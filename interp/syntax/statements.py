@@ -10,7 +10,7 @@ from interp.errors import Source, Span
 
 _STRING = re.compile(r"""'[^'\n]*'|"[^"\n]*\"""")
 _BRACKET = re.compile(r"[][()]")
-_PROMPT = re.compile(r"\s*(?:(?:FACTOR|CORR|MATRIX|STATS|BASIC|sycrun)?>\s*)?")
+_PROMPT = re.compile(r"\s*(?:([A-Z]*|sycrun)>\s*)?")
 _COMMENT = re.compile(r"REM(?:ARK)?\b|//", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 
@@ -73,6 +73,8 @@ class Lines:
         self.first_line = first_line
         self.lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff").rstrip("\x1a\r\n"))
         self.next = 0
+        self._module = ""
+        """The name in the last pasted prompt. Only that one is dropped within a statement or typed data."""
         self.unfinished = False
         """Whether the text ended in the middle of something. The REPL then asks for more."""
 
@@ -91,7 +93,7 @@ class Lines:
         while self.next < len(self.lines):
             line = self.lines[self.next].rstrip()
             self.next += 1
-            taken.append(" " * _after_prompt(line) + line[_after_prompt(line) :].removesuffix("~"))
+            taken.append(self._without_prompt(line).removesuffix("~"))
             if line.endswith("~"):
                 break
         else:
@@ -102,10 +104,14 @@ class Lines:
         first, last = self.next, self._last_line()
         self.next = last + 1
         lines = self.lines[first : last + 1]
-        pasted = ">" in lines[0][:start]
-        code = "\n".join(" " * _after_prompt(line) + line[_after_prompt(line) :] if pasted else line for line in lines)
+        self._module, pasted, _ = lines[0][:start].strip().partition(">")
+        code = "\n".join(map(self._without_prompt, lines) if pasted else lines)
         source = Source(self.name, "\n".join(lines), self.first_line + first)
         return Statement(source, _without_continuation_commas(code), 0, 0).part(start, len(code))
+
+    def _without_prompt(self, line: str) -> str:
+        start = _after_prompt(line)
+        return " " * start + line[start:] if line[:start].strip() in (">", f"{self._module}>") else line
 
     def _last_line(self) -> int:
         depth, last_after_commas = 0, None

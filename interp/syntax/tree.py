@@ -6,7 +6,8 @@ import typing
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from interp.errors import Span
+from interp.errors import Span, SycError
+from interp.model.names import is_legal
 
 Shape = typing.Literal["words", "files", "formula", "assignment", "loop"]
 """The grammar's rules for what a command can take."""
@@ -128,3 +129,23 @@ def is_condition(node: Node) -> bool:
         case Chain():
             return node.rest[0][0].text in COMPARISONS | {"AND", "OR"}
     return False
+
+
+def text_of(node: Node, noun: str = "name") -> str:
+    """A bare word or a quoted string."""
+    if not isinstance(node, Name | String):
+        raise SycError(f"A {noun} is needed here.", node.span)
+    return node.text
+
+
+def new_name(node: Node, noun: str) -> str:
+    name = "".join(node.span.text.split())
+    if not is_legal(name) or "$" in name:
+        hint = "A name starts with a letter, and has only letters, digits and _."
+        raise SycError(f"{node.span.text} cannot be the name of a {noun}.", node.span, hint=hint)
+    return name
+
+
+def targets_of(target: Node) -> tuple[Node, ...]:
+    """What an assignment sets: one thing, or the list of `LET (a, b) = ...`."""
+    return target.entries if isinstance(target, Targets) else (target,)

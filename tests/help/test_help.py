@@ -4,6 +4,7 @@ import pytest
 
 from interp import Session
 from interp.api import full_catalog
+from interp.declarations.save_forms import in_full
 from interp.expressions.functions import FUNCTIONS
 from interp.help.pages import function_example
 from interp.help.reference import reference_pages
@@ -11,7 +12,7 @@ from tests.reference import DOCS
 from tests.support import refusal
 
 CATALOG = full_catalog()
-COMMANDS = list(CATALOG.commands.values())
+COMMANDS = [in_full(CATALOG, command) for command in CATALOG.commands()]
 MANUAL = sorted([DOCS.parent / "README.md", *DOCS.glob("*.md")])
 
 

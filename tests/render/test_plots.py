@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from interp import render
-from interp.commands.factor.plots import loadings_plot, scree_plot
-from interp.commands.match.plots import matching_plot
 from interp.model.matrix import Matrix
 from interp.model.plots import Axis, Layer, Mark, Panel, Plot
+from interp.procedures.factor.plots import loadings_plot, scree_plot
+from interp.procedures.match.plots import matching_plot
 from tests.support import close, with_matrix
 
 

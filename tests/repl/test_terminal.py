@@ -9,7 +9,7 @@ from pathlib import Path
 import pyte
 import pytest
 
-from interp.help import lessons
+from interp.teaching import lessons
 
 pexpect = pytest.importorskip("pexpect")
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")

@@ -124,7 +124,7 @@ def fold(application: Application, m: Operand) -> Matrix:
     m.require_square()
     values, source = m.numbers(), m.matrix
     folded = np.where(np.tri(len(values), dtype=bool), values, values.T)
-    traits = source.traits._replace(solution=None)
+    traits = source.traits._replace(origin=None)
     return Matrix(folded, source.row_names or source.column_names, source.column_names or source.row_names, traits)
 
 

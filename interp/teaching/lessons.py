@@ -17,7 +17,8 @@ from interp.errors import SycError, did_you_mean
 from interp.formats.decoding import read_text
 from interp.model.data import Data
 from interp.model.matrix import Matrix
-from interp.runtime.interpreter import Interpreter, Quit
+from interp.runtime.handlers import Quit
+from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 from interp.storage.atomic import whole_file
 
@@ -155,11 +156,8 @@ class Course:
         return f"The lesson has ended, since step {place + 1} of {self.lesson.path.name} {fault}."
 
     def _run_silently(self, runtime: Runtime, place: int) -> None:
-        deliver, runtime.deliver = runtime.deliver, lambda output: None
-        try:
+        with runtime.silenced():
             self._run(runtime, place)
-        finally:
-            runtime.deliver = deliver
 
     def _begin_step(self) -> None:
         self._run_silently(self._model, self.done)
@@ -206,7 +204,7 @@ def _state_of(runtime: Runtime, name: str) -> Data | Matrix | tuple[str, ...] | 
     if name == "DATA":
         return runtime.state.data.table if runtime.state.data else None
     if name == "MODEL":
-        return runtime.state.model or None
+        return runtime.state.of_module.variables or None
     if name not in runtime.workspace:
         return None
     return runtime.workspace[name]

@@ -10,15 +10,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.commands.factor.analysis import Analysis
+from interp.declarations.commands import Call
+from interp.declarations.options import Options
 from interp.errors import Span, SycError, blame, counted, did_you_mean, listing
 from interp.formats.tables import Reading
 from interp.model.data import Variable
 from interp.model.matrix import Floats, LoadingKind, Matrix
 from interp.model.names import Names, legalised, numbered
-from interp.runtime.binding import Call, Options, text_of
+from interp.procedures.factor.factoring import Factoring
+from interp.procedures.factor.fit import FactorFit
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
+from interp.syntax.tree import text_of
 
 _FACTOR_NAME = re.compile(r"(factor|component|comp)[ _.(]?\d+\)?", re.IGNORECASE)
 # What R's packages call factors. Variables may have such names too, so the shape must agree.
@@ -37,7 +40,7 @@ class Loadings(NamedTuple):
     label: str = ""
     reading: str = ""
     """Which way it was taken to lie, and why."""
-    analysis: Analysis | None = None
+    factoring: Factoring | None = None
     rows: NDArray[np.intp] | slice = slice(None)
     """Where the rows are in the analysis."""
     location: Location | None = None
@@ -61,6 +64,7 @@ class _Found(NamedTuple):
     matrix: Matrix
     span: Span
     location: Location | None = None
+    factoring: Factoring | None = None
 
 
 def load(runtime: Runtime, call: Call) -> list[Loadings]:
@@ -93,7 +97,10 @@ def _find(runtime: Runtime, call: Call) -> Iterator[_Found]:
     for node in call.arguments:
         name = text_of(node)
         if family := workspace.family(name) or ({name: ""} if name in workspace else {}):
-            yield from (_Found(member, label, workspace[member], node.span) for member, label in family.items())
+            for member, label in family.items():
+                fit = runtime.fit_behind(workspace[member])
+                factoring = fit.factoring if isinstance(fit, FactorFit) else None
+                yield _Found(member, label, workspace[member], node.span, factoring=factoring)
             continue
         with blame(node.span):
             try:
@@ -150,14 +157,12 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loa
                 "Give each its own name with ROWNAME or COLNAME. Solutions saved under BY are better kept with NAME=."
             )
             raise SycError(f"{name} has more than one {noun} named {listing(names.repeated())}.", hint=hint)
-    values, kind, analysis = matrix.values, matrix.traits.loadings, matrix.traits.solution
-    if not isinstance(analysis, Analysis):
-        analysis = None
+    values, kind, factoring = matrix.values, matrix.traits.loadings, found.factoring
     if "STRUCTURE" in options and kind not in ("structure", "orthogonal"):
-        if analysis is None:
+        if factoring is None:
             hint = "Keep it with ESTIMATE / NAME=, or save it with SAVE / STRUCTURE."
             raise SycError(f"STRUCTURE needs the factor correlations of {name}, which are not known.", hint=hint)
-        values, kind = analysis.solution.structure, "structure"
+        values, kind = factoring.solution.structure, "structure"
     factors = _meaningful(matrix.column_names) or numbered("FACTOR", matrix.width)
     reading = f"variables in {'rows' if in_rows else 'columns'} ({reason})"
     return Loadings(
@@ -169,7 +174,7 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loa
         found.span,
         found.label,
         reading,
-        analysis,
+        factoring,
         location=found.location,
     )
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from interp.commands.match.comparing import Comparison, Matching
-from interp.commands.match.solutions import Loadings
 from interp.errors import listing
 from interp.model.results import Text
+from interp.procedures.match.comparing import Comparison, Matching
+from interp.procedures.match.loadings import Loadings
 from interp.stats.matching import congruence
 
 _HIGH, _FAIR = 0.95, 0.85

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from interp import limits
-from interp.commands.common import use_up_save, waiting_save
-from interp.commands.match import saves
-from interp.commands.match.comparing import compare
-from interp.commands.match.report import plots, report
-from interp.commands.match.solutions import load
-from interp.declarations.options import Bounds, Option, whole
-from interp.model.results import Result
-from interp.runtime.binding import Call, text_of
-from interp.runtime.declarations import command
-from interp.runtime.outline import Outline
+from interp.declarations.commands import Call
+from interp.declarations.options import Bounds, Option, Options, whole
+from interp.declarations.procedures import Procedure
+from interp.model.matrix import Matrix
+from interp.model.results import Plot
+from interp.procedures.match import saves
+from interp.procedures.match.comparing import Matching, compare
+from interp.procedures.match.loadings import load
+from interp.procedures.match.report import plots, report
+from interp.runtime.fit import Fit, Section
+from interp.runtime.handlers import Analysis
 from interp.runtime.state import Runtime
-from interp.storage.store import Saving
-
-SAVE_FORMS = saves.FORMS
+from interp.storage.locating import Location
 
 _OPTIONS = (
     Option("ROWS", "What the rows are, in matrices that FACTOR did not make.", choices=("VARIABLES", "FACTORS")),
@@ -66,46 +66,44 @@ _OPTIONS = (
 )
 
 
-def _foresee(outline: Outline, call: Call) -> None:
-    for node in call.arguments:
-        if text_of(node).partition("(")[0].casefold() not in outline.matrices and outline.knows_matrices:
-            outline.locate(node, text_of(node))
-    if "NAME" in call.options:
-        outline.make_matrix(call.options["NAME"])
+@dataclass
+class _MatchFit(Fit):
+    matching: Matching
+    options: Options
+
+    def sections(self) -> Iterable[Section]:
+        return [Section(report(self.options, self.matching))]
+
+    def plots(self) -> Iterable[Plot]:
+        return plots(self.matching)
+
+    def saved(self, options: Options) -> Matrix:
+        return saves.saved(options.chosen("form", "PAIRS"), self.matching)
+
+    def kept(self) -> Sequence[tuple[str, Matrix]]:
+        return [(each.second.name, saves.aligned(each)) for each in self.matching.comparisons]
+
+    def files_read(self) -> Sequence[Location]:
+        return [solution.location for solution in self.matching.solutions if solution.location]
 
 
-@command(
+@Analysis(
     "MATCH",
     "a b [c ...]",
     shape="files",
     arity=(1, float("inf")),
     options=_OPTIONS,
     subject="solutions",
-    is_analysis=True,
-    foresee=_foresee,
+    saves=saves.FORMS,
     example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
 )
-def match(runtime: Runtime, call: Call) -> Iterator[Result]:
+def match(runtime: Runtime, call: Call) -> Fit:
     """Pair the factors of solutions by Tucker's congruence. Each is a matrix, a BY family or a file of loadings.
 
     Three or more are matched to their consensus.
     """
-    saving = waiting_save(runtime, call, SAVE_FORMS)
-    solutions = load(runtime, call)
-    files = runtime.storage.descent_from(*(solution.location for solution in solutions if solution.location))
-    matching = compare(runtime, call.options, solutions)
-    if runtime.prints("SHORT"):
-        yield from report(call.options, matching)
-    yield from plots(matching)
-    if saving:
-        near = (files, *filter(None, [runtime.state.descent]))
-        table = saves.saved(saving.chosen("form", "PAIRS"), matching)
-        use_up_save(runtime, table, Saving("results", near, tuple(runtime.storage.behind_matrices)))
-    if name := call.options["NAME"]:
-        runtime.storage.behind_matrices.add(files)
-        kept = [(each.second.name, saves.aligned(each)) for each in matching.comparisons]
-        if len(kept) == 1:
-            runtime.workspace.keep(name, kept[0][1])
-        else:
-            runtime.workspace.keep_family(name, kept)
+    return _MatchFit(compare(runtime, call.options, load(runtime, call)), call.options)
+
+
+PROCEDURE = Procedure("MATCH: whether solutions have the same factors", everywhere=[match])

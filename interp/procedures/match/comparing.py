@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.match.solutions import Loadings
+from interp.declarations.options import Options
 from interp.errors import SycError
 from interp.limits import require_memory
 from interp.model.matrix import Floats
 from interp.model.names import Names, numbered
-from interp.runtime.binding import Options
+from interp.procedures.match.loadings import Loadings
 from interp.runtime.state import Runtime
 from interp.stats import bootstrap
 from interp.stats.chance import Chance, chance_of_consensus, chance_of_pair
@@ -151,9 +151,9 @@ def _add_chance(runtime: Runtime, comparisons: list[Comparison], draws: int) -> 
 
 
 def _fit_of(solution: Loadings) -> bootstrap.Fitted:
-    fit = solution.analysis.fitted() if solution.analysis else None
+    fit = solution.factoring.fitted() if solution.factoring else None
     if fit is None:
-        cause = "was factored from a matrix" if solution.analysis else "is only a table of loadings"
+        cause = "was factored from a matrix" if solution.factoring else "is only a table of loadings"
         hint = "USE the cases, keep each solution with ESTIMATE / NAME=, and match those. CHANCE needs no cases."
         raise SycError(f"BOOT resamples cases, and {solution.name} {cause}.", solution.span, hint=hint)
     if not fit.solution.converged:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.factor.source import InputMatrix
+from interp.declarations.options import Options
 from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
-from interp.runtime.binding import Options
+from interp.procedures.factor.input_matrix import InputMatrix
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics, retention
 from interp.stats.ranks import Ordered
@@ -23,14 +23,14 @@ class Retained(NamedTuple):
     average_partials: Floats | None = None
 
 
-def retained(runtime: Runtime, options: Options, source: InputMatrix) -> Retained:
-    values, number = source.eigenvalues, options["NUMBER"]
+def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained:
+    values, number = given.eigenvalues, options["NUMBER"]
     if number is None and "TARGET" in options and "EIGEN" not in options:
         kept = Retained(target_of(runtime, options).width, "as in the target")
     elif number == "PARALLEL":
-        kept = _by_parallel_analysis(runtime, options["DRAWS"], source)
+        kept = _by_parallel_analysis(runtime, options["DRAWS"], given)
     elif number == "MAP":
-        averages = retention.average_partial_correlations(source.correlation)
+        averages = retention.average_partial_correlations(given.correlation)
         kept = Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
     else:
         kept = Retained(number, "as asked") if number else _above(values, float(values.mean()))
@@ -41,7 +41,10 @@ def retained(runtime: Runtime, options: Options, source: InputMatrix) -> Retaine
             f"No factor is kept {kept.reason}. The eigenvalues are {listing(f'{value:.4g}' for value in values)}.",
             hint="The variables may have little in common. NUMBER=k keeps k factors all the same.",
         )
-    _require_supported(source, kept.number, options["METHOD"])
+    _require_supported(given, kept.number, options["METHOD"])
+    if "TARGET" in options and (width := target_of(runtime, options).width) != kept.number:
+        message = f"The target has {counted(width, 'column')} for {counted(kept.number, 'factor')}."
+        raise SycError(message, options.span("TARGET"))
     return kept
 
 
@@ -56,38 +59,38 @@ def _above(values: Floats, cut: float) -> Retained:
     return Retained(int((values > cut * (1 + 1e-9)).sum()), f"by eigenvalues above {cut:.6g}")
 
 
-def _by_parallel_analysis(runtime: Runtime, draws: int, source: InputMatrix) -> Retained:
-    if not source.n:
+def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> Retained:
+    if not given.n:
         raise SycError("Parallel analysis needs the number of cases.", hint="Add N=n.")
-    require_memory(2 * draws * len(source.names), f"{draws:,} draws")
-    n, noise = source.n, np.ones_like(source.matrix)
-    if found := source.association:
+    require_memory(2 * draws * len(given.names), f"{draws:,} draws")
+    n, noise = given.n, np.ones_like(given.matrix)
+    if found := given.association:
         n = found.used.total
         noise = np.sqrt((n - 1) / (found.moments.counts - 1))
         if (mass := found.used.mass) is not None and found.used.weight is not None:
             noise *= np.sqrt(n * (mass @ found.used.weight)) / mass.sum()
-        if source.measure == "POLYCHORIC":
+        if given.measure == "POLYCHORIC":
             from interp.stats.polychoric import reliabilities
 
             kept = reliabilities(Ordered(found.used))
             noise /= np.sqrt(np.outer(kept, kept))
     with runtime.progress("Parallel analysis", draws) as advance:
-        deviations = np.sqrt(np.diag(source.matrix))
+        deviations = np.sqrt(np.diag(given.matrix))
         chance = retention.parallel_analysis(deviations, int(n), noise, draws, runtime.random_seed(), advance)
-    count = int(np.cumprod(source.eigenvalues > chance).sum())
+    count = int(np.cumprod(given.eigenvalues > chance).sum())
     return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
 
 
-def _require_supported(source: InputMatrix, count: int, method: str) -> None:
-    size = len(source.names)
+def _require_supported(given: InputMatrix, count: int, method: str) -> None:
+    size = len(given.names)
     if method == "PCA":
-        if count > source.rank:
-            cause = f", since {singularity}" if (singularity := source.singularity()) else ""
+        if count > given.rank:
+            cause = f", since {singularity}" if (singularity := given.singularity()) else ""
             raise SycError(
-                f"These {size} variables have at most {counted(source.rank, 'component')}{cause}.",
-                hint=f"Use NUMBER={source.rank} or less.",
+                f"These {size} variables have at most {counted(given.rank, 'component')}{cause}.",
+                hint=f"Use NUMBER={given.rank} or less.",
             )
-    elif singularity := source.singularity():
+    elif singularity := given.singularity():
         hint = "Leave out a variable that the others determine, or add cases. METHOD=PCA needs no inverse."
         raise SycError(f"METHOD={method} needs the inverse of the matrix, and it has none: {singularity}.", hint=hint)
     elif count > (most := diagnostics.most_factors(size)):

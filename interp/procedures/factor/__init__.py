@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from interp import limits
-from interp.commands.common import DELETION, needs_variables, numeric_variables, use_up_save, waiting_save
-from interp.commands.factor import saves
-from interp.commands.factor.analysis import analyse
-from interp.commands.factor.report import plots, report
+from interp.commands.arguments import numeric_variables
+from interp.declarations.commands import Call
 from interp.declarations.options import Bounds, Option, whole
+from interp.declarations.procedures import ModuleState, Procedure
 from interp.errors import SycError
 from interp.model.data import names_of
-from interp.model.results import Result
-from interp.runtime.binding import Call
-from interp.runtime.declarations import command
-from interp.runtime.outline import Outline
+from interp.procedures.correlating import DELETION
+from interp.procedures.factor import saves
+from interp.procedures.factor.factoring import Factoring
+from interp.procedures.factor.fit import FactorFit
+from interp.procedures.factor.input_matrix import input_matrix
+from interp.procedures.factor.recipe import recipe_of
+from interp.procedures.factor.retaining import retained
+from interp.procedures.factor.solver import Solver
+from interp.runtime.dataset import Group
+from interp.runtime.fit import Fit
+from interp.runtime.handlers import Action, Analysis
 from interp.runtime.state import Runtime
 from interp.stats.criteria import ROTATIONS
-from interp.storage.store import Saving
-
-SAVE_FORMS = saves.FORMS
-_MOST_GROUPS_PLOTTED = 12
 
 _OPTIONS = (
     Option(
@@ -125,17 +127,16 @@ _OPTIONS = (
 )
 
 
-@command(
+@Action(
     "MODEL",
     "[variables]",
-    module="FACTOR",
     subject="variables",
-    foresee=needs_variables,
     example="USE usdata\nFACTOR\nMODEL spirits wine beer\nESTIMATE",
 )
 def model(runtime: Runtime, call: Call) -> None:
     """Name the variables to factor, until the next MODEL, USE or FACTOR. With none, all numeric ones are used."""
-    runtime.state.model = names_of(numeric_variables(runtime, call.arguments)) if call.arguments else ()
+    variables = numeric_variables(runtime, call.arguments) if call.arguments else ()
+    runtime.state.of_module = ModuleState(names_of(variables))
 
 
 def _validate(call: Call) -> None:
@@ -152,38 +153,29 @@ def _validate(call: Call) -> None:
         raise SycError("ROTATE=TARGET needs a target.", options.span("ROTATE"), hint="Add TARGET=m.")
 
 
-def _foresee(outline: Outline, call: Call) -> None:
-    if "NAME" in call.options:
-        outline.make_matrix(call.options["NAME"])
-
-
-@command(
+@Analysis(
     "ESTIMATE",
     options=_OPTIONS,
-    module="FACTOR",
-    is_analysis=True,
+    saves=saves.FORMS,
     validate=_validate,
-    foresee=_foresee,
     example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
 )
-def estimate(runtime: Runtime, call: Call) -> Iterator[Result]:
+def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     """Extract and rotate factors, from cases or from a correlation, covariance or SSCP matrix."""
-    saving = waiting_save(runtime, call, SAVE_FORMS)
-    analyses = analyse(runtime, call)
-    for analysis in analyses:
-        if runtime.prints("SHORT"):
-            yield from report(runtime, call.options, analysis)
-        if len(analyses) <= _MOST_GROUPS_PLOTTED:
-            yield from plots(call.options, analysis)
-    if saving:
-        order = runtime.data.order if saves.is_by_case(saving) else None
-        use_up_save(
-            runtime, saves.saved(runtime, saving, analyses), Saving("results", (runtime.data.descent,), order=order)
-        )
-    if name := call.options["NAME"]:
-        runtime.storage.behind_matrices.add(runtime.data.descent)
-        if runtime.data.by:
-            runtime.workspace.keep_family(name, [(each.source.group.label, each.kept()) for each in analyses])
-        else:
-            runtime.workspace.keep(name, analyses[0].kept())
+    options, modelled = call.options, runtime.module_state(ModuleState).variables
+    variables = [runtime.data.table.variable(name) for name in modelled] or numeric_variables(runtime, ())
+    if len(variables) < 2:
+        raise SycError("Factoring needs at least two variables.")
+    solver = Solver(recipe_of(runtime, options, names_of(variables)))
+
+    def fit(group: Group) -> Fit:
+        given = input_matrix(runtime, options, variables, group)
+        kept = retained(runtime, options, given)
+        ticket = solver.add(given.matrix, kept.number)
+        return FactorFit(Factoring(given, kept, "SMOOTH" in options, solver, ticket), options)
+
+    return fit
+
+
+PROCEDURE = Procedure("FACTOR: principal components and factor analysis", [model, estimate])

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from interp.commands.match.comparing import Comparison, Matching
-from interp.commands.matrix import labelled_stack
+from interp.declarations.commands import SaveForms
 from interp.declarations.options import Option
+from interp.model.joining import labelled_stack
 from interp.model.matrix import Floats, Matrix, Traits
 from interp.model.names import Names
+from interp.procedures.match.comparing import Comparison, Matching
 from interp.stats.consensus import agreement
 from interp.stats.matching import UNMATCHED
 
-_EXAMPLE = "MAT a=[.8 0; .6 .1; 0 .9]\nMAT b=[.1 -.7; 0 -.7; .8 0]\nSAVE result / {}\nMATCH a b\nUSE result\nLIST"
-FORMS = tuple(
-    Option(name, f"MATCH: {help}", one_of="form", example=_EXAMPLE.format(name))
-    for name, help in (
-        ("PAIRS", "a row for each pair. This is its default."),
-        ("CONGRUENCE", "the congruence matrix."),
-        ("ASSIGNMENTS", "a row for each of the best assignments."),
-        ("ALIGNED", "the second solution, reordered and oriented to the first."),
-    )
+FORMS = SaveForms(
+    [
+        Option("PAIRS", "A row for each pair. This is the default.", one_of="form"),
+        Option("CONGRUENCE", "The congruence matrix.", one_of="form"),
+        Option("ASSIGNMENTS", "A row for each of the best assignments.", one_of="form"),
+        Option("ALIGNED", "The second solution, reordered and oriented to the first.", one_of="form"),
+    ]
 )
 
 

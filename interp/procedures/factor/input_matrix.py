@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.commands.common import cases_sentence
-from interp.commands.corr import warn_of_perfect_pairs
+from interp.declarations.options import Options
 from interp.errors import SycError, counted, listing
 from interp.limits import require_memory
 from interp.model.data import Variable, names_of
 from interp.model.matrix import Floats
 from interp.model.names import Names, legalised
-from interp.runtime.binding import Options
+from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics
@@ -26,7 +25,6 @@ _MEASURES = {"CORR": "PEARSON", "COV": "COVARIANCE", "POLYCHORIC": "POLYCHORIC"}
 
 
 class InputMatrix(NamedTuple):
-    group: Group
     names: Names
     measure: str
     matrix: Floats
@@ -35,6 +33,7 @@ class InputMatrix(NamedTuple):
     rank: int
     n: float | None
     remarks: list[str]
+    doubts: list[str]
     cases: Cases | None
     association: Association | None
 
@@ -53,9 +52,9 @@ class InputMatrix(NamedTuple):
         return f"{listing(dependent)} are linearly dependent"
 
 
-def source_of(runtime: Runtime, options: Options, chosen: list[Variable], group: Group) -> InputMatrix:
+def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], group: Group) -> InputMatrix:
     data, measure = runtime.data, _MEASURES[options.chosen("matrix", "CORR")]
-    names, cases, found = names_of(chosen), None, None
+    names, cases, found, doubts = names_of(chosen), None, None, []
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
         n = options["N"] or data.table.traits.cases
@@ -71,7 +70,7 @@ def source_of(runtime: Runtime, options: Options, chosen: list[Variable], group:
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
         if measure == "POLYCHORIC":
-            warn_of_perfect_pairs(runtime, matrix, names)
+            doubts = list(perfect_pairs(matrix, names))
     correlation = standardised(matrix)
     values = np.linalg.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
@@ -87,7 +86,7 @@ def source_of(runtime: Runtime, options: Options, chosen: list[Variable], group:
     rank = int(diagnostics.rank(values))
     eigenvalues = graded_eigen(matrix)[0] if measure == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
-    return InputMatrix(group, names, measure, matrix, correlation, eigenvalues, rank, n, remarks, cases, found)
+    return InputMatrix(names, measure, matrix, correlation, eigenvalues, rank, n, remarks, doubts, cases, found)
 
 
 def _indefinite(correlation: Floats, least: float, names: Names, measure: str, found: Association | None) -> SycError:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from interp.commands.match import wording
-from interp.commands.match.comparing import Comparison, Matching
-from interp.commands.match.plots import matching_plot
-from interp.commands.match.saves import congruence_matrix, differences
+from interp.declarations.options import Options
 from interp.errors import counted, listing
 from interp.model.matrix import Matrix
 from interp.model.results import Heading, Plot, Result, Table, Text
-from interp.runtime.binding import Options
+from interp.procedures.match import wording
+from interp.procedures.match.comparing import Comparison, Matching
+from interp.procedures.match.plots import matching_plot
+from interp.procedures.match.saves import congruence_matrix, differences
 from interp.stats.consensus import agreement
 from interp.stats.matching import UNMATCHED
 

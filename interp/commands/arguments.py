@@ -1,0 +1,37 @@
+"""The variables and the cases that a command works on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from interp.declarations.commands import Call
+from interp.errors import SycError
+from interp.expressions.evaluator import Scope
+from interp.expressions.lists import variable_places
+from interp.model.data import Variable
+from interp.runtime.dataset import Dataset
+from interp.runtime.state import Runtime
+from interp.syntax.tree import Node
+
+
+def variables_named(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]:
+    table = runtime.data.table
+    return [table[place] for place in variable_places(nodes, table.names, Scope(runtime).number)]
+
+
+def numeric_variables(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]:
+    """The numeric variables that a list names or, with no list, all that are fit to analyse."""
+    chosen = variables_named(runtime, nodes) if nodes else runtime.data.analysable()
+    if not chosen:
+        raise SycError("The data have no numeric variables to work on.")
+    for variable in chosen:
+        variable.numbers()
+    return chosen
+
+
+def cases_in_use(runtime: Runtime, call: Call) -> Dataset:
+    data = runtime.data
+    if data.is_matrix:
+        kind = data.table.traits.kind.lower()
+        raise SycError(f"{call.command.name} needs cases, and the data in use are a {kind} matrix.")
+    return data

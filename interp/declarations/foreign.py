@@ -1,0 +1,30 @@
+"""The commands of SYSTAT's that sycrun knows of and does not run. A command of our own hides the one of its name."""
+
+from typing import Literal, NamedTuple
+
+ForeignKind = Literal["graph", "appearance", "module", "command"]
+
+
+class Foreign(NamedTuple):
+    name: str
+    kind: ForeignKind
+
+    @property
+    def is_skipped(self) -> bool:
+        """Graphics, windows and labels change no number. The rest are errors."""
+        return self.kind in ("graph", "appearance")
+
+
+_NAMES: dict[ForeignKind, str] = {
+    "graph": """BAR BOX BOXPLOT CONE CYLINDER DENSITY DOT DRAW FOURIER FPLOT HISTOGRAM ICON LINE MAP PARALLEL PIE PLOT
+        PPLOT PROFILE PYRAMID QPLOT SPLOM STEM STEMLEAF WRITE""",
+    "appearance": """BEGIN CATEGORY CLASSIC COLOR CSIZE DEPTH END EYE FACET FEDIT FILL FONT GPRINT GRAPH IDVAR LABEL
+        LDISPLAY LEGEND MODE ORIGIN OSAVE PAGE SCALE THICK TITLE VARLAB VDISPLAY VIEW WAY WINDOW""",
+    "module": """ANOVA BAYESIAN CLUSTER CONJOINT CORAN DESIGN DISCRIM FITDIST GLM IIDMC LOGIT LOGLIN MANOVA MCMC MDS
+        MGLH MISSING MIX MIXED MSIGMA NONLIN NPAR PERMAP PLS POSAC POWER PROBIT QC RAMONA RANDSAMP RANKREG REGRESS
+        RIDGEREG ROBREG RSM SERIES SETCOR SIGNAL SMOOTH SPATIAL SURVIVAL TABLES TESTAT TESTING TLOSS TREES TSLS TTEST
+        VC XTAB""",
+    "command": """ARRAY CALCULATE CENTER CRONBACH DIM DOS EUCLIDEAN FPATH GAMMA GET GOTO HYPOTHESIS MU2 ORDER PUT SSAVE
+        STACK TABULATE TEST TRANSPOSE TRIM UNWRAP WRAP""",
+}
+FOREIGN = {name: Foreign(name, kind) for kind, names in _NAMES.items() for name in names.split()}

@@ -1,0 +1,86 @@
+"""Reads what follows a command's slash as its options."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from interp.declarations.commands import Command
+from interp.declarations.options import Given, Option, Options, choose, expand_abbreviation, in_bounds, spellings
+from interp.errors import Label, SycError, blame, did_you_mean, listing
+from interp.model.matrix import spelled
+from interp.syntax import tree
+from interp.syntax.tree import Node, new_name, text_of
+
+
+class UnknownOptionError(SycError):
+    def __init__(self, word: str, command: Command) -> None:
+        names = [option.name for option in command.options]
+        owners = [option.name for option in command.options if word.upper() in spellings(option.choices)]
+        known = f"It has {listing(names, most=30)}." if names else "It has none."
+        hint = f"Did you mean {owners[0]}={word.upper()}?" if owners else did_you_mean(word, names) or known
+        super().__init__(f"{word} is not an option of {command.name}.", hint=hint)
+        self.word = word
+
+
+def read_options(command: Command, tail: tuple[Node, ...]) -> Options:
+    given: dict[str, Given] = {}
+    for entry in _each_given(command, tail):
+        option = entry.option
+        for earlier in given.values():
+            if _contradict(earlier, entry):
+                message = f"{earlier.span.text} and {entry.span.text} contradict each other."
+                raise SycError(message, Label(entry.span), Label(earlier.span), hint="Keep one of them.")
+        given[option.name] = entry
+    return Options(command.options, given)
+
+
+def _contradict(first: Given, second: Given) -> bool:
+    if first.option is second.option:
+        return bool(first.value != second.value)
+    return first.option.one_of != "" and first.option.one_of == second.option.one_of
+
+
+def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
+    waiting = list(reversed(tail))
+    while waiting:
+        word = waiting.pop()
+        option = _option(command, word)
+        assigned = bool(waiting) and isinstance(waiting[-1], tree.Symbol)
+        if assigned:
+            sign = waiting.pop()
+            if not option.takes_value:
+                raise SycError(f"{option.name} takes no value.", sign.span)
+        elif not option.takes_value:
+            yield Given(option, True, word.span)
+            continue
+        elif option.bare is not None and not (option.number and waiting and isinstance(waiting[-1], tree.Number)):
+            yield Given(option, option.bare, word.span)
+            continue
+        if not waiting or (len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)):
+            raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
+        value = waiting.pop()
+        yield Given(option, _value(option, value), word.span.through(value.span))
+
+
+def _option(command: Command, word: Node) -> Option:
+    with blame(word.span):
+        if option := command.option(word.span.text):
+            return option
+        raise UnknownOptionError(word.span.text, command)
+
+
+def _value(option: Option, node: Node) -> Any:
+    if option.text:
+        if option.text == "text":
+            return spelled(node.value) if isinstance(node, tree.Number) else text_of(node, "quoted text")
+        return new_name(node, "matrix")
+    if option.number and isinstance(node, tree.Number):
+        return in_bounds(option, node.value, node.span)
+    if option.number and isinstance(node, tree.Name | tree.Parenthesised):
+        word = node.span.text
+        if not (expand_abbreviation(word, spellings(option.choices)) or did_you_mean(word, option.words)):
+            return node
+    if option.choices:
+        return choose(node, option.choices, option.name)
+    raise SycError(f"{option.name} must be {option.number}.", node.span)

@@ -1,0 +1,40 @@
+"""What the procedures that start from a matrix of association share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from interp.declarations.options import Option
+from interp.errors import listing
+from interp.model.matrix import Floats, Matrix
+from interp.model.names import Names
+from interp.runtime.dataset import Dataset
+from interp.stats.association import Association
+from interp.stats.moments import Cases
+
+DELETION = (
+    Option("LISTWISE", "Use only the complete cases. This is the default.", one_of="deletion"),
+    Option("PAIRWISE", "For each pair of variables, use the cases that have both.", one_of="deletion"),
+)
+
+
+def lower_triangle(values: Floats, names: Names) -> Matrix:
+    return Matrix(np.where(np.tri(len(values), dtype=bool), values, np.nan), names, names)
+
+
+def cases_sentence(data: Dataset, given: Cases, found: Association, pairwise: bool) -> str:
+    """The cases used and dropped, and each setting that picked or weighted them."""
+    used, dropped = found.used.total, given.total - found.used.total
+    deletion = "pairwise" if pairwise else "listwise"
+    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({deletion})."
+    if found.fewest < used:
+        sentence += f" The fewest for a pair is {found.fewest:,.0f}, which is taken as N."
+    return " ".join([sentence, *data.settings()])
+
+
+def perfect_pairs(latent_correlations: Floats, names: Names) -> Iterator[str]:
+    """A warning, if there are any."""
+    if pairs := [f"{names[j]} with {names[i]}" for i, j in np.argwhere(np.tril(np.abs(latent_correlations) == 1, -1))]:
+        yield f"Empty cells in their table put the estimate at 1 or -1 for {listing(pairs)}."

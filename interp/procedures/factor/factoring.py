@@ -1,0 +1,111 @@
+"""One group's solution with what it was made from, and the reasons to doubt or refuse it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.errors import SycError, counted, listing
+from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
+from interp.model.names import Names, numbered
+from interp.procedures.factor.input_matrix import InputMatrix
+from interp.procedures.factor.retaining import Retained
+from interp.procedures.factor.solver import Solver
+from interp.stats import scores
+from interp.stats.bootstrap import Fitted
+from interp.stats.factoring import Recipe, Solution, substantial
+
+
+class Factoring(NamedTuple):
+    given: InputMatrix
+    retained: Retained
+    smooth: bool
+    solver: Solver
+    ticket: int
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.solver.recipe
+
+    @property
+    def solution(self) -> Solution:
+        return self.solver.solution(self.ticket)
+
+    @property
+    def factors(self) -> Names:
+        return numbered("FACTOR", self.retained.number)
+
+    @property
+    def is_components(self) -> bool:
+        return self.recipe.method == "PCA"
+
+    @property
+    def is_oblique(self) -> bool:
+        return self.recipe.is_oblique and self.retained.number > 1
+
+    @property
+    def residuals(self) -> Floats:
+        unrotated = self.solution.unrotated
+        return self.given.matrix - unrotated @ unrotated.T
+
+    def review(self) -> Iterator[str]:
+        """Warnings, or an error if the solution cannot be trusted."""
+        solution, recipe = self.solution, self.recipe
+        real = int(substantial(solution.unrotated, self.given.matrix).sum())
+        if real < self.retained.number and not self.is_components:
+            hint = f"Use NUMBER={real}." if real else "The variables are uncorrelated."
+            message = f"The data hold only {counted(real, 'common factor')}: another would have no loadings."
+            raise SycError(message, hint=hint)
+        if not solution.rotated:
+            hint = "The factors may have fallen together. Try a lower GAMMA, fewer factors or more STARTS."
+            raise SycError(f"The {recipe.rotation} rotation did not converge from any start.", hint=hint)
+        yield from self.given.doubts
+        if not solution.converged:
+            failure = f"The extraction did not converge in {counted(int(solution.iterations), 'iteration')}."
+            if recipe.iterations is None:
+                raise SycError(failure, hint="There may be more factors than the data support.")
+            yield f"{failure} Leave out ITER to run it to the end."
+        yield from filter(None, [self.tie_sentence(), self.heywood_sentence()])
+
+    def heywood_sentence(self) -> str:
+        names = () if self.is_components else self.given.names.pick(np.flatnonzero(self.solution.heywood))
+        advice = "Too many factors or too few cases are the usual causes."
+        return (
+            f"Heywood case: the uniqueness of {listing(names)} is at its lower bound, .005. {advice}" if names else ""
+        )
+
+    def tie_sentence(self) -> str:
+        """Any mixture of the eigenvectors of equal eigenvalues would do as well as the ones that were found."""
+        values, kept = self.given.eigenvalues, self.retained.number
+        ties = np.flatnonzero(np.isclose(values[1:], values[:-1], rtol=1e-8, atol=0)[:kept]) + 1
+        noun = "components" if self.is_components else "factors"
+        if kept in ties:
+            return (
+                f"Eigenvalues {kept} and {kept + 1} are tied, so the cut between them is arbitrary: other {noun} would"
+                " fit as well. Choose a NUMBER that keeps all of the tied ones, or none."
+            )
+        if len(ties) and self.recipe.rotation == "NONE":
+            return f"Eigenvalues {ties[0]} and {ties[0] + 1} are tied, so the directions of those {noun} are arbitrary."
+        return ""
+
+    def by_factor(self, values: Floats, kind: LoadingKind | None = None) -> Matrix:
+        """A variables-by-factors matrix that knows which way it lies."""
+        kind = "orthogonal" if kind and not self.is_oblique else kind
+        traits = Traits(loadings=kind, variables_in="rows", converged=bool(self.solution.converged))
+        return Matrix(values, self.given.names, self.factors, traits)
+
+    def coefficients(self, bartlett: bool = False) -> Floats:
+        if self.is_components:
+            return scores.component_coefficients(self.solution)
+        formula = scores.bartlett_coefficients if bartlett else scores.regression_coefficients
+        return formula(self.solution, self.given.matrix)
+
+    def fitted(self) -> Fitted | None:
+        """What a bootstrap needs, where the solution came from cases."""
+        given = self.given
+        if given.cases is None or given.association is None:
+            return None
+        kept = given.association.kept
+        return Fitted(given.cases, kept, given.measure, self.smooth, given.matrix, self.recipe, self.solution)

@@ -1,0 +1,50 @@
+"""ESTIMATE's options as a recipe for the numerical core."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from interp.declarations.options import Options
+from interp.errors import SycError, blame, counted
+from interp.expressions.operands import Operand
+from interp.model.matrix import Floats
+from interp.model.names import Names
+from interp.procedures.factor.retaining import target_of
+from interp.runtime.state import Runtime
+from interp.stats.criteria import ROTATIONS
+from interp.stats.factoring import Recipe
+
+
+def recipe_of(runtime: Runtime, options: Options, names: Names) -> Recipe:
+    rotation = options["ROTATE"]
+    option = ROTATIONS[rotation].option if rotation in ROTATIONS else ""
+    setting = _target(runtime, options, names) if option == "TARGET" else options[option] if option else None
+    return Recipe(
+        method=options["METHOD"],
+        rotation=rotation,
+        setting=setting,
+        power=options["POWER"],
+        kaiser=options["NORM"] == "KAISER",
+        starts=options["STARTS"],
+        iterations=options["ITER"],
+        change=options["CONV"],
+        seed=runtime.state.seed,
+    )
+
+
+def _target(runtime: Runtime, options: Options, names: Names) -> Floats:
+    span = options.span("TARGET")
+    with blame(span):
+        target = target_of(runtime, options)
+        values = Operand(target, span).numbers()
+        if target.row_names:
+            values = values[[target.row_names.require(name, "row of the target") for name in names]]
+        if len(values) != len(names):
+            raise SycError(
+                f"The target needs a row for each of the {len(names)} variables, and it is {target.dimensions}."
+            )
+        if ((~np.isnan(values)).sum(axis=0) < values.shape[1] - 1).any():
+            raise SycError(
+                f"Each column of the target needs at least {counted(values.shape[1] - 1, 'value')} to fix its factor."
+            )
+    return values

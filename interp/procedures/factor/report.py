@@ -1,0 +1,251 @@
+"""ESTIMATE's tables, under the headings and in the order of SYSTAT's white paper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from interp.declarations.options import Options
+from interp.errors import counted
+from interp.model.matrix import Floats, Matrix
+from interp.model.names import Names
+from interp.model.results import Plot, Result, Table, Text
+from interp.procedures.correlating import lower_triangle
+from interp.procedures.factor.factoring import Factoring
+from interp.procedures.factor.input_matrix import InputMatrix
+from interp.procedures.factor.plots import loadings_plot, scree_plot
+from interp.runtime.fit import Section
+from interp.stats import diagnostics
+from interp.stats.criteria import ROTATIONS
+from interp.stats.factoring import variances
+
+_METHODS = {
+    "PCA": "Principal components",
+    "IPA": "Iterated principal axis factors",
+    "MLA": "Maximum likelihood factors",
+    "ULS": "Unweighted least squares factors",
+}
+_MATRICES = {"PEARSON": "correlations", "COVARIANCE": "covariances", "POLYCHORIC": "polychoric correlations"}
+_EIGENVALUES_WHEN_SHORT = 30
+
+
+def sections(options: Options, factoring: Factoring) -> Iterator[Section]:
+    given = factoring.given
+    figures = {"n": given.n or np.nan, "factors": factoring.retained.number}
+    yield Section([Text("\n".join(_settings(factoring)), figures)])
+    yield Section(_matrix(given), "MEDIUM")
+    yield Section(_eigenvalues(factoring, in_full=False), most="SHORT")
+    yield Section(_eigenvalues(factoring, in_full=True), "MEDIUM")
+    yield Section(_eigenvalue_tests(given), "MEDIUM")
+    yield Section(_adequacy(given), "LONG")
+    yield Section(_loadings(options, factoring))
+    if not factoring.is_components:
+        yield Section(_fit(factoring))
+    yield Section(_differences(factoring), "MEDIUM")
+    yield Section(_coefficients(options, factoring), "LONG")
+
+
+def _matrix(given: InputMatrix) -> Iterator[Table]:
+    yield Table("Matrix to be factored", lower_triangle(given.matrix, given.names), triangle=True)
+
+
+def _differences(factoring: Factoring) -> Iterator[Table]:
+    title = "Differences: Original Minus Fitted Correlations or Covariances"
+    yield Table(title, lower_triangle(factoring.residuals, factoring.given.names), triangle=True)
+
+
+def _coefficients(options: Options, factoring: Factoring) -> Iterator[Table]:
+    method = "" if factoring.is_components else "Regression method. "
+    applies = f"{method}They apply to the {'centred' if factoring.given.is_covariance else 'standardised'} variables."
+    table = _in_print_order(options, factoring, factoring.coefficients())
+    yield Table("Factor Score Coefficients", table, footnote=applies)
+
+
+def plots(options: Options, factoring: Factoring) -> Iterator[Plot]:
+    given, chance = factoring.given, factoring.retained.random_eigenvalues
+    yield scree_plot("Scree plot", given.eigenvalues, factoring.retained.number, chance)
+    title = "Loadings" if factoring.recipe.rotation == "NONE" else f"Loadings after {factoring.recipe.rotation}"
+    yield loadings_plot(title, _in_print_order(options, factoring, factoring.solution.pattern))
+
+
+def _settings(factoring: Factoring) -> Iterator[str]:
+    given, recipe, solution, kept = factoring.given, factoring.recipe, factoring.solution, factoring.retained
+    yield f"{_METHODS[recipe.method]} of the {_MATRICES[given.measure]} of {len(given.names)} variables."
+    yield from given.remarks
+    yield f"Kept {counted(kept.number, 'component' if factoring.is_components else 'factor')}, {kept.reason}."
+    if not factoring.is_components:
+        limits = "".join(
+            f", {name}={value:g}" for name, value in (("ITER", recipe.iterations), ("CONV", recipe.change)) if value
+        )
+        steps = counted(int(solution.iterations), "iteration") + limits
+        yield (
+            f"Converged in {steps}."
+            if solution.converged
+            else f"NOT CONVERGED after {steps}: these are not final estimates."
+        )
+    if solution.has_rivals:
+        yield "The fit has several optima, a sign of too many factors. This is the best of those found."
+    if recipe.rotation != "NONE" and kept.number == 1:
+        yield "One factor cannot be rotated."
+    elif recipe.rotation != "NONE":
+        norm = "with" if recipe.kaiser else "without"
+        reached = f"{solution.starts_at_best} of {counted(recipe.start_count, 'start')} reached the best value"
+        yield f"Rotation: {_rotation_name(factoring)}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
+        if recipe.rotation == "TARGET":
+            yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
+    yield from filter(None, [factoring.tie_sentence(), factoring.heywood_sentence()])
+
+
+def _rotation_name(factoring: Factoring) -> str:
+    recipe = factoring.recipe
+    if recipe.rotation in ("PROMAX", "TARGET"):
+        return recipe.rotation + f", Power = {recipe.power:g}" * (recipe.rotation == "PROMAX")
+    parameter = ROTATIONS[recipe.rotation].option.title() or "Gamma"
+    return f"{recipe.rotation}, {parameter} = {recipe.setting_for(factoring.retained.number):g}"
+
+
+def _row(title: str, values: Floats, footnote: str = "") -> Table:
+    return Table(title, Matrix.of(values), numbered=False, footnote=footnote)
+
+
+def _eigenvalues(factoring: Factoring, in_full: bool) -> Iterator[Result]:
+    values, kept = factoring.given.eigenvalues, factoring.retained
+    shown = len(values) if in_full else max(_EIGENVALUES_WHEN_SHORT, kept.number + 5)
+    more = f"PRINT MEDIUM shows all {len(values):,}." * (shown < len(values))
+    yield _row("Latent Roots (Eigenvalues)", values[:shown], more)
+    near = slice(kept.number + 3)
+    if kept.random_eigenvalues is not None:
+        compared = Matrix.of([values[near], kept.random_eigenvalues[near]], ["Data", "Random, 95th percentile"])
+        yield Table("Parallel analysis", compared)
+    if kept.average_partials is not None:
+        averages = kept.average_partials[: kept.number + 4]
+        table = Matrix.of(averages, columns=map(str, range(len(averages))))
+        yield Table(
+            "Mean squared partial correlation, by components removed",
+            table,
+            dict.fromkeys(table.column_labels, 5),
+            numbered=False,
+        )
+
+
+def _eigenvalue_tests(given: InputMatrix) -> Iterator[Result]:
+    bound = float(np.abs(given.matrix).sum(axis=1).max())
+    yield Text(f"Empirical upper bound for the first Eigenvalue = {bound:.4f}.", {"bound": bound})
+    title = "Chi-Square Test that all Eigenvalues are Equal"
+    if obstacle := _obstacle_to_sphericity(given):
+        yield Text(f"{title}: not available, since {obstacle}.")
+    elif given.n:
+        test = diagnostics.sphericity(given.correlation, given.n)
+        scale = " (of the correlations)" * given.is_covariance
+        lines = f"{title}{scale}, N = {given.n:.0f}\nCSQ = {test.statistic:.4f}   P = {test.p:.4f}   df = {test.df:.2f}"
+        yield Text(lines, {"n": given.n, "chi_square": test.statistic, "p": test.p, "df": test.df})
+
+
+def _obstacle_to_sphericity(given: InputMatrix) -> str:
+    if given.measure == "POLYCHORIC":
+        return "it does not hold for polychoric correlations"
+    return _obstacle_to_tests(given)
+
+
+def _obstacle_to_tests(given: InputMatrix) -> str:
+    if not given.n:
+        return given.singularity() or "N is not known (add N=n)"
+    return given.singularity() or (
+        f"N is too small for {len(given.names)} variables" if given.n <= len(given.names) else ""
+    )
+
+
+def _adequacy(given: InputMatrix) -> Iterator[Result]:
+    if singularity := given.singularity():
+        yield Text(
+            f"KMO, Bartlett's test and the anti-image need the inverse of the matrix, and it has none: {singularity}."
+        )
+        return
+    adequacy = diagnostics.sampling_adequacy(given.correlation)
+    value = (
+        f"= {adequacy.overall:.4f}" if adequacy.overall == adequacy.overall else "is undefined: no variables correlate"
+    )
+    yield Text(f"Kaiser-Meyer-Olkin measure of sampling adequacy (KMO) {value}.", {"kmo": adequacy.overall})
+    if given.n and not _obstacle_to_sphericity(given):
+        test = diagnostics.sphericity(given.correlation, given.n - 1)
+        line = (
+            f"Bartlett's test of sphericity: chi-square = {test.statistic:.4f}, df = {test.df:.0f}, p = {test.p:.4f}."
+        )
+        yield Text(line, {"chi_square": test.statistic, "df": test.df, "p": test.p})
+    footnote = "The diagonal holds each variable's own measure of sampling adequacy."
+    yield Table(
+        "Anti-image correlations", lower_triangle(adequacy.anti_image, given.names), triangle=True, footnote=footnote
+    )
+
+
+def _in_print_order(options: Options, factoring: Factoring, values: Floats, columns: Names | None = None) -> Matrix:
+    table = Matrix(values, factoring.given.names, columns)
+    if "SORT" not in options:
+        return table
+    sizes = np.abs(factoring.solution.pattern)
+    return table.take_rows(np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1))))
+
+
+def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
+    solution, total = factoring.solution, np.trace(factoring.given.matrix)
+    noun, mark = (
+        "Components" if factoring.is_components else "Factors",
+        "" if solution.converged else " (NOT CONVERGED)",
+    )
+
+    numbers = [str(number) for number in range(1, factoring.retained.number + 1)]
+
+    def loadings(title: str, values: Floats, *more: str) -> Table:
+        matrix = _in_print_order(options, factoring, values, Names([*numbers, *more]))
+        hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." * bool(options["BLANK"])
+        return Table(title + mark, matrix, blank_below=dict.fromkeys(numbers, options["BLANK"]), footnote=hidden)
+
+    def explained(title: str, amounts: Floats) -> Iterator[Table]:
+        yield _row(title, amounts)
+        yield _row("Percent of Total Variance Explained", 100 * amounts / total)
+
+    def with_communalities(title: str, values: Floats) -> Table:
+        unique = np.diag(factoring.given.matrix) - solution.communalities
+        return loadings(title, np.column_stack([values, solution.communalities, unique]), "Communality", "Uniqueness")
+
+    is_rotated = factoring.recipe.rotation != "NONE" and factoring.retained.number > 1
+    unrotated = " (unrotated)" if is_rotated else ""
+    table = loadings if factoring.is_components else with_communalities
+    first = "Component loadings" if factoring.is_components else "Factor pattern and communalities"
+    yield table(first + unrotated, solution.unrotated)
+    yield from explained(f"Variance Explained by {noun}{unrotated}", (solution.unrotated**2).sum(axis=0))
+    if not is_rotated:
+        return
+    kind = "Pattern" if factoring.is_oblique else "Loading"
+    yield table(f"Rotated {kind} Matrix ({_rotation_name(factoring)})", solution.pattern)
+    yield from explained(f"Variance Explained by Rotated {noun}", variances(solution.pattern, solution.phi))
+    if factoring.is_oblique:
+        yield Table(f"Correlations among Oblique {noun}", Matrix(solution.phi), triangle=True)
+        yield loadings("Rotated Structure Matrix", solution.structure)
+
+
+def _fit(factoring: Factoring) -> Iterator[Result]:
+    given = factoring.given
+    figures = {"RMSR": diagnostics.root_mean_square_residual(factoring.residuals)}
+    footnote = ""
+    if factoring.recipe.method == "MLA":
+        if obstacle := _obstacle_to_tests(given):
+            footnote = f"Chi-square and the indices that rest on it are not available, since {obstacle}."
+        elif given.n:
+            fit = diagnostics.likelihood_fit(
+                given.correlation, factoring.solution.uniqueness, factoring.retained.number, given.n
+            )
+            figures = {"Chi-square": fit.test.statistic, "df": fit.test.df} | figures
+            has_gaps = given.association is not None and given.n < given.association.used.total
+            is_valid = given.measure != "POLYCHORIC" and not has_gaps
+            if fit.test.df:
+                figures |= {"p": fit.test.p if is_valid else np.nan, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
+                figures["RMSR"] = figures.pop("RMSR")
+            if not is_valid:
+                footnote = (
+                    "There is no p: for polychoric and pairwise correlations the chi-square runs too high, and the"
+                    " indices that rest on it understate the fit."
+                )
+    table = Matrix.of(list(figures.values()), columns=figures)
+    yield Table("Fit", table, {"df": 0}, numbered=False, footnote=footnote)

@@ -1,0 +1,141 @@
+"""Runs any analysis: once for each BY group, printing as much as PRINT says, and then saving and keeping."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.declarations.commands import Call
+from interp.declarations.options import Options
+from interp.errors import counted, listing
+from interp.limits import require_memory
+from interp.model.data import Data, Variable
+from interp.model.joining import beside, stacked_by_name
+from interp.model.matrix import Matrix
+from interp.model.names import distinct
+from interp.model.results import Heading, Result
+from interp.runtime.dataset import NO_GROUP, Group
+from interp.runtime.fit import WITH_DATA, CaseValues, Fit
+from interp.runtime.handlers import Analysis
+from interp.runtime.saving import use_up_save, waiting_options
+from interp.runtime.state import Runtime
+from interp.storage.store import Saving
+
+MOST_GROUPS_PLOTTED = 12
+
+
+class _Part(NamedTuple):
+    group: Group
+    fit: Fit
+
+
+def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
+    assert analysis.prepare is not None, "an analysis is declared over its handler"
+    save_options = waiting_options(runtime, analysis)
+    prepared = analysis.prepare(runtime, call)
+    if isinstance(prepared, Fit):
+        parts, saving = [_Part(NO_GROUP, prepared)], _saving_without_cases(runtime, prepared)
+    else:
+        parts, saving = [], Saving("results", (runtime.data.descent,))
+        for group in _groups(runtime):
+            with group.named_in_errors():
+                parts.append(_Part(group, prepared(group)))
+    for group, fit in parts:
+        with group.named_in_errors():
+            for warning in fit.warnings():
+                runtime.warn(group.about(warning), call.span)
+    results = [result for part in parts for result in _shown(runtime, part, len(parts) <= MOST_GROUPS_PLOTTED)]
+    if save_options is not None:
+        _save(runtime, parts, save_options, saving)
+    for name in call.options.matrices_made():
+        runtime.storage.behind_matrices.update(saving.near)
+        _keep(runtime, name, parts)
+    return results
+
+
+def _groups(runtime: Runtime) -> list[Group]:
+    groups = runtime.data.groups()
+    if lost := runtime.data.selected_count - sum(group.size for group in groups):
+        runtime.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
+    return groups
+
+
+def _saving_without_cases(runtime: Runtime, fit: Fit) -> Saving:
+    near = (runtime.storage.descent_from(*fit.files_read()), *filter(None, [runtime.state.descent]))
+    return Saving("results", near, tuple(runtime.storage.behind_matrices))
+
+
+def _shown(runtime: Runtime, part: _Part, with_plots: bool) -> Iterator[Result]:
+    group, fit = part
+    if group.label and runtime.prints("SHORT"):
+        yield Heading(f"Results for {group.label}")
+    with group.named_in_errors():
+        for section in fit.sections():
+            if runtime.prints(section.least, section.most):
+                yield from section.results
+        for plot in fit.plots() if with_plots else ():
+            yield plot._replace(title=f"{plot.title} ({group.label})") if group.label else plot
+
+
+def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Saving) -> None:
+    tables: list[tuple[Group, Matrix]] = []
+    by_case: list[tuple[Group, CaseValues]] = []
+    for group, fit in parts:
+        with group.named_in_errors():
+            saved = fit.saved(options)
+        if isinstance(saved, Matrix):
+            tables.append((group, saved))
+        else:
+            by_case.append((group, saved))
+    if tables:
+        use_up_save(runtime, Data.of(_across_groups(tables)), saving)
+        return
+    table = _for_all_cases(runtime.data.table, by_case)
+    if WITH_DATA.name in options:
+        table = _after_the_data(runtime, table)
+    use_up_save(runtime, table, saving._replace(order=runtime.data.order))
+
+
+def _across_groups(tables: Sequence[tuple[Group, Matrix]]) -> Matrix:
+    """The groups' tables stacked, each row with its values of the BY variables."""
+    first_group, first = tables[0]
+    if not first_group.label:
+        return first
+    keys = stacked_by_name([group.key.take_rows(np.zeros(table.height, np.intp)) for group, table in tables])
+    cases = {table.traits.cases for _, table in tables}
+    traits = first.traits._replace(
+        cases=cases.pop() if len(cases) == 1 else None, converged=all(table.traits.converged for _, table in tables)
+    )
+    return beside([keys, stacked_by_name([table for _, table in tables])]).having(traits)
+
+
+def _for_all_cases(data: Data, parts: Sequence[tuple[Group, CaseValues]]) -> Data:
+    """A row for each case of the data, missing for those that were left out."""
+    names = list(dict.fromkeys(name for _, part in parts for name in part.names))
+    require_memory(len(names) * data.height, "The saved variables")
+    columns = {name: np.full(data.height, np.nan) for name in names}
+    for group, part in parts:
+        for name, values in zip(part.names, part.values, strict=True):
+            columns[name][group.rows] = values
+    return Data((Variable(name, "numbers", values) for name, values in columns.items()), data.row_names)
+
+
+def _after_the_data(runtime: Runtime, new: Data) -> Data:
+    """The new variables keep their usual names, and older ones of those names make way."""
+    data = runtime.data.table
+    own = distinct([*new.names, *data.names])[new.width :]
+    if renamed := [f"{old} as {name}" for old, name in zip(data.names, own, strict=True) if old != name]:
+        runtime.note(f"The file's own variables are saved under new names: {listing(renamed)}.")
+    return Data([*data.renamed(own), *new], data.row_names)
+
+
+def _keep(runtime: Runtime, name: str, parts: Sequence[_Part]) -> None:
+    members = [
+        (group.label or label, runtime.traceable(matrix, fit)) for group, fit in parts for label, matrix in fit.kept()
+    ]
+    if len(members) > 1 or parts[0].group.label:
+        runtime.workspace.keep_family(name, members)
+    else:
+        runtime.workspace.keep(name, members[0][1])

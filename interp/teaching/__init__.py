@@ -1,0 +1,1 @@
+"""Lessons, which the prompt runs."""
