@@ -6,6 +6,7 @@ import ntpath
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -94,9 +95,20 @@ def _ways(name: str, shorten_relative: bool) -> Iterator[Path]:
 def in_any_case(path: Path) -> Path | None:
     """The existing file or folder that a path names."""
     if path.exists():
-        return path
+        return _with_own_name(path)
     folder = in_any_case(path.parent) if path.parent != path else None
     return _only(_entries(folder, path.name), path.name) if folder else None
+
+
+def _with_own_name(path: Path) -> Path:
+    """On a disk that ignores case, `SURVEY.CSV` exists although the file's own name is `survey.csv`."""
+    other_case = path.parent / path.name.swapcase()
+    if other_case.name != path.name and other_case.exists():
+        with suppress(PermissionError):  # A folder may be open to use but not to listing.
+            matches = _entries(path.parent, path.name)
+            if len(matches) == 1:
+                return matches[0]
+    return path
 
 
 def find(name: str, folders: Sequence[Path], preferred: Sequence[str], others: Sequence[str] = ()) -> Path | None:
