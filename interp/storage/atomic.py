@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,6 +12,7 @@ from pathlib import Path
 from interp.errors import SycError
 
 _PREFIX = ".sycrun-unfinished-"
+_SECONDS_TO_WAIT, _SECONDS_BETWEEN_TRIES = 2.0, 0.01
 
 
 @contextmanager
@@ -34,7 +36,7 @@ def whole_file(path: Path, on_backup: Callable[[Path], None] | None = None) -> I
         if on_backup:
             on_backup(_replace_and_keep(path, temporary))
         else:
-            temporary.replace(path)
+            _move(temporary, path)
     except OSError as failure:
         raise SycError(f"{failure.strerror or failure}.") from None
     finally:
@@ -57,18 +59,31 @@ def _copy_access(old: Path, new: Path) -> None:
     new.touch()
 
 
+def _move(source: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as it is for a moment in another run or a virus scanner."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT
+    while True:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+
+
 def _replace_and_keep(path: Path, new: Path) -> Path:
     backup = _reserved_backup(path)
     try:
-        path.replace(backup)
+        _move(path, backup)
     except OSError:
         backup.unlink()
         raise
     try:
-        new.replace(path)
+        _move(new, path)
     finally:
         if not path.exists():
-            backup.replace(path)
+            _move(backup, path)
     return backup
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -120,6 +121,14 @@ def test_a_run_stopped_during_a_save_leaves_the_old_file(stop, session, folder):
     assert Path("f.xlsx").read_bytes() == before
     session.run("DSAVE other")
     assert names_in(folder) == ["f.xlsx", "other.syd"]
+
+
+def test_a_save_waits_for_a_file_that_is_open_for_a_moment(session, folder):
+    session.run("MAT m=1\nSAVE f / MATRIX=m")
+    with Path("f.syd").open("rb") as file:
+        threading.Timer(0.3, file.close).start()
+        session.run("MAT m=2\nSAVE f / MATRIX=m")
+    assert (names_in(folder), opened("f").values.tolist()) == (["f.syd"], [[2]])
 
 
 def test_two_runs_in_one_folder(folder):
