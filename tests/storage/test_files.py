@@ -1,5 +1,6 @@
 """Where files are looked for, and what may never happen to them."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -114,7 +115,7 @@ def test_a_run_stopped_during_a_save_leaves_the_old_file(stop, session, folder):
     session.run("USE usdata\nDSAVE f.xlsx")
     before = Path("f.xlsx").read_bytes()
     command = [sys.executable, "-m", "interp", "-c", "MAT m=M(500000,20,1)\nSAVE f.xlsx / MATRIX=m"]
-    with subprocess.Popen(command, env={"TMPDIR": str(folder.parent)}) as process:
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(folder.parent)}) as process:
         while len(names_in(folder)) < 2 and process.poll() is None:
             pass
         getattr(process, stop)()
