@@ -57,7 +57,7 @@ def sycrun():
         command = [sys.executable, "-m", "interp", *map(str, arguments)]
         environment = {**os.environ, **(env or {})}
         return subprocess.run(
-            command, input=stdin, env=environment, capture_output=True, text=True, timeout=120, **options
+            command, input=stdin, env=environment, capture_output=True, encoding="utf-8", timeout=120, **options
         )
 
     return run

@@ -131,7 +131,7 @@ def test_a_small_analysis_loads_no_heavy_library(sycrun):
 
 def test_an_ascii_locale(sycrun):
     Path("a.syc").write_text("INPUT größe\nRUN\n1\n~\nDSAVE f.csv\nUSE f\nLIST", encoding="utf-8")
-    done = sycrun("a.syc", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, encoding="utf-8")
+    done = sycrun("a.syc", env={"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
     assert (done.returncode, done.stdout.split()[1]) == (0, "größe")
 
 
