@@ -45,6 +45,8 @@ def test_an_error_carries_what_came_before_it(session):
     assert str(caught.value.results).strip() == "first"
 
 
+# On Windows, Jupyter's client warns of how it waits for its own sockets.
+@pytest.mark.filterwarnings("ignore:Proactor event loop does not implement add_reader:RuntimeWarning")
 def test_the_magic_in_a_real_kernel():
     manager, client = start_new_kernel()
     messages = []
