@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals or resource limits")
+STAND_INS = Path(__file__).with_name("stand_ins.py")
 
 
 def test_results_and_notes_go_their_own_ways(sycrun):
@@ -135,8 +136,8 @@ def test_an_ascii_locale(sycrun):
     assert (done.returncode, done.stdout.split()[1]) == (0, "größe")
 
 
-def started(commands):
-    command = [sys.executable, "-u", "-m", "interp", "-c", commands]
+def started(commands, program=("-m", "interp")):
+    command = [sys.executable, "-u", *program, "-c", commands]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     process.stdout.readline()
     return process
@@ -148,7 +149,6 @@ def test_a_closed_pipe_ends_quietly():
         assert process.stderr.read() == ""
 
 
-@on_posix
 @pytest.mark.parametrize(
     "slow",
     [
@@ -159,13 +159,17 @@ def test_a_closed_pipe_ends_quietly():
     ],
     ids=lambda slow: slow[:20],
 )
-def test_ctrl_c_ends_quietly(slow, folder):
-    with started(
-        f"USE holzinger\nFACTOR\nPRINT NONE\nESTIMATE / NAME=m\nMATCH m m\nSAVE f\nNOTE 'go'\n{slow}"
-    ) as process:
+def test_ctrl_c_ends_quietly(slow, folder, tmp_path_factory):
+    commands = f"USE holzinger\nFACTOR\nPRINT NONE\nESTIMATE / NAME=m\nMATCH m m\nSAVE f\nNOTE 'go'\n{slow}"
+    pressed = tmp_path_factory.mktemp("keys") / "pressed"
+    program = (STAND_INS, "ctrl-c", pressed) if sys.platform == "win32" else ("-m", "interp")
+    with started(commands, program) as process:
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(0.3)
-        process.send_signal(signal.SIGINT)
+        if sys.platform == "win32":
+            pressed.touch()
+        else:
+            process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert (process.returncode, list(folder.iterdir())) == (130, [])
 
