@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-on_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals or resource limits")
 STAND_INS = Path(__file__).with_name("stand_ins.py")
 
 
@@ -174,14 +173,17 @@ def test_ctrl_c_ends_quietly(slow, folder, tmp_path_factory):
     assert (process.returncode, list(folder.iterdir())) == (130, [])
 
 
-@on_posix
 @pytest.mark.parametrize("suffix", ["syd", "csv", "xlsx", "sav", "dta", "parquet"])
 def test_a_full_disk_leaves_the_old_file(suffix, sycrun, folder):
-    import resource
-
     Path(f"f.{suffix}").write_text("old")
     commands = f"REPEAT 30000\nLET x=ZRN\nLET y=ZRN\nDSAVE f.{suffix}"
-    done = sycrun("-c", commands, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+    if sys.platform == "win32":
+        command = [sys.executable, STAND_INS, "full-disk", "100000", "-c", commands]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
+    else:
+        import resource
+
+        done = sycrun("-c", commands, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
     assert (done.returncode, "was not written" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
 
