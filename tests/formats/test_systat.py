@@ -1,13 +1,13 @@
 import csv
-import shutil
+import hashlib
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from interp import Matrix, Session
+from interp import Matrix
+from tests.expected import from_r
 from tests.support import FIXTURES, close, opened, refusal, said, same_table
 
 EXPECTED = Matrix.of_columns({"A": [1.5, np.nan], "S$": ["köln", ""], "B": [2, 3]})
@@ -100,9 +100,9 @@ def test_records_of_any_length(width, session):
     close(opened("f"), values, 0)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-def test_r_reads_what_we_write():
-    Session().run("USE usdata\nLET a_rather_long_name=wine\nIF CASE=2 THEN LET wine=.\nDSAVE f")
-    program = "d <- foreign::read.systat('f.syd'); cat(dim(d), d$WINE[1:2], as.character(d$STATE.[33]))"
-    done = subprocess.run(["Rscript", "-e", program], capture_output=True, text=True, check=True)
-    assert (done.stdout, done.stderr) == ("50 5 1.437236 NA North Caroli", "")
+def test_we_write_the_very_bytes_that_r_read(session):
+    """If the bytes are meant to change, run tests/expected/systat.R again."""
+    by_r = from_r("systat")
+    session.run("\n".join(by_r["commands"]))
+    assert hashlib.md5(Path("f.syd").read_bytes()).hexdigest() == by_r["md5"]
+    assert (by_r["shape"], by_r["wine"], by_r["state_33"]) == ([50, 5], [1.437236, None], "North Caroli")
