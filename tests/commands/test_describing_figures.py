@@ -51,3 +51,11 @@ def test_the_counts_of_missing_values_and_of_dropped_cases():
     complete = sum(all(row[name] for name in VARIABLES) for row in rows)
     text = said(session.run(f"CORR\nPEARSON {' '.join(VARIABLES)}"))
     assert f"{complete} used, {len(rows) - complete} dropped" in text
+
+
+@pytest.mark.parametrize("setting", ["FREQUENCY", "WEIGHT"])
+@pytest.mark.parametrize("counts", [[2, 1, 1, 2], [3, 1, 1, 2], [1, 1, 1, 3], [4, 1, 1, 1]], ids=str)
+def test_the_median_is_that_of_the_repeated_values(counts, setting, session):
+    session.data = {"x": [8, 1, 4, 2], "n": counts}
+    table = session.run(f"{setting} n\nSTATISTICS x / MEDIAN").table("Statistics")
+    agree(table, np.median(np.repeat([8, 1, 4, 2], counts)), 0)

@@ -76,3 +76,13 @@ def test_smooth():
     agree(results.table("Matrix to be factored"), expected["smoothed"], 1e-8)
     assert f"least eigenvalue was {expected['least']:.4g}." in said(results)
     assert f"largest change in a correlation is {expected['change']:.4g}." in said(results)
+
+
+def test_parallel_analysis_stops_at_the_first_root_that_chance_reaches():
+    """The roots are 2.4, 1, 1, 1, 0.3 and 0.3. The fourth root of 20 random cases is below 1, unlike the second."""
+    matrix = np.eye(6)
+    matrix[:3, :3] += 0.7 * (1 - np.eye(3))
+    results = with_matrix(matrix).run("ESTIMATE / N=20 NUMBER=PARALLEL")
+    own, by_chance = np.asarray(results.table("Parallel"))
+    assert list(own > by_chance) == [True, False, False, True]
+    assert "Kept 1 component," in said(results)

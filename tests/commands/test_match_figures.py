@@ -203,3 +203,36 @@ def test_boot_counts_as_many_heywood_refits_as_factanal_meets():
     results = in_groups_of_40(2, "x3..x6").run("ESTIMATE / METHOD=MLA NUMBER=1 NAME=m\nMATCH m / BOOT=2000")
     counts = [int(count.replace(",", "")) for count in re.findall(r"([\d,]+) Heywood refits", said(results))]
     agree(np.array(counts) / 2000, BOOT["heywood"], 0.035)
+
+
+def test_a_consensus_factor_is_as_long_as_the_mean_of_the_solutions_that_have_it():
+    a, b = [[0.9, 0], [0.9, 0], [0, 0.3], [0, 0.4]], [[0, 0.6], [0, 0.6], [0.6, 0], [0.8, 0]]
+    results = holding(a, b, [[-0.9], [-0.9], [0], [0]]).run("MATCH a b c")
+    agree(results.table("Consensus loadings"), [[0.8, 0], [0.8, 0], [0, 0.45], [0, 0.6]], 1e-9)
+    agree(results.table("Congruence with"), [[1, 1], [1, 1], [1, np.nan]], 1e-9)
+
+
+def first_component(values, weights, matrix):
+    covariances = np.cov(values.T, aweights=weights)
+    scale = np.sqrt(np.diag(covariances)) if matrix == "CORR" else np.ones(len(covariances))
+    return np.linalg.eigh(covariances / np.outer(scale, scale))[1][:, -1]
+
+
+@pytest.mark.parametrize(("setting", "matrix"), [("FREQUENCY", "CORR"), ("FREQUENCY", "COV"), ("WEIGHT", "CORR")])
+def test_boot_draws_as_many_cases_as_the_frequencies_count_and_keeps_their_weights(setting, matrix):
+    random, session = np.random.default_rng(5), Session()
+    values = (random.normal(size=(80, 1)) + random.normal(size=(80, 4))) * [1, 1.5, 2, 1]
+    counts, groups = random.integers(1, 4, 80) ** 2, np.arange(80) // 40
+    session.data = dict(zip("abcd", values.T, strict=True)) | {"n": counts, "g": groups}
+    session.run(f"{setting} n\nBY g\nFACTOR\nESTIMATE / {matrix} NUMBER=1 NAME=m")
+    table = session.run("MATCH m / BOOT=4000").table("Bootstrap")
+
+    def refitted(group):
+        rows = np.flatnonzero(groups == group)
+        rows = np.repeat(rows, counts[rows]) if setting == "FREQUENCY" else rows
+        drawn = random.choice(rows, len(rows))
+        return first_component(values[drawn], counts[drawn] if setting == "WEIGHT" else None, matrix)
+
+    cosines = [abs(refitted(0) @ refitted(1)) for _ in range(2000)]
+    check_between(column(table, "Lower"), *np.quantile(cosines, [0.01, 0.045]))
+    check_between(column(table, "Upper"), *np.quantile(cosines, [0.955, 0.99]))

@@ -153,3 +153,17 @@ def test_parquet_types():
     table = opened("f.parquet").to_dict()
     close([table["i"], table["b"]], [[1, np.nan], [1, 0]])
     assert [table[name][0] for name in ("d$", "id$", "c$")] == ["2020-01-02", str(2**60 + 1), "u"]
+
+
+@pytest.mark.parametrize(("index", "names"), [(["ohio", "utah"], ("ohio", "utah")), ([7, 3], None)])
+def test_the_index_of_a_pandas_file_is_row_names_or_nothing(index, names):
+    pl.DataFrame({"x": [1.0, 2.0], "__index_level_0__": index}).write_parquet("f.parquet")
+    table = opened("f.parquet")
+    assert (table.row_names, table.column_names) == (names, ("x",))
+
+
+@pytest.mark.parametrize("suffix", [".syd", ".sav", ".dta", ".parquet"])
+@pytest.mark.parametrize("limit", ["ITER=1", ""])
+def test_saved_loadings_remember_that_they_did_not_converge(limit, suffix, session):
+    session.run(f"USE youth\nFACTOR\nSAVE f{suffix} / LOADINGS\nESTIMATE / METHOD=IPA NUMBER=2 {limit}")
+    assert ("converge" in said(Session().run(f"MATCH f{suffix} f{suffix}")).lower()) == bool(limit)

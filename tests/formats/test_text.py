@@ -1,5 +1,7 @@
 """Text files as people really save them."""
 
+import csv
+
 import numpy as np
 import pytest
 
@@ -166,3 +168,66 @@ def test_a_matrix_copied_from_a_paper(content, folder, session):
     )
     assert table.row_names == ("a", "b", "c")
     close(np.nan_to_num(table), [[1, 0, 0], [0.6, 1, 0], [-0.3, 0.4, 1]])
+
+
+@pytest.mark.parametrize("code", [2**53 + 1, 10**17 + 1])
+def test_a_code_just_too_long_for_a_number_keeps_its_digits(code, copies, folder):
+    table = opened(written(folder, "id,x\n" + f"{code},1\n7,2\n" * 2 * copies)).to_dict()
+    assert table["id$"].tolist() == [str(code), "7"] * 2 * copies
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "\t", ";"])
+def test_a_doubled_quote_is_one_quote(separator, copies, folder):
+    rows = [['"say ""hi"" now"', "1"], ['""', "2"], ["bare", "3"]] * copies
+    table = opened(written(folder, text(separator, head=["note", "x"], rows=rows))).to_dict()
+    assert table["note$"].tolist() == ['say "hi" now', "", "bare"] * copies
+
+
+@pytest.mark.parametrize("footer", [3, 4, 5])
+def test_a_footer_cannot_take_the_whole_file(footer, folder, session):
+    name = written(folder, "x,y\n1,2\n3,4\n")
+    assert f"FOOTER={footer} leaves nothing" in refusal(session, f"USE {name} / FOOTER={footer}")
+
+
+@pytest.mark.parametrize(("footer", "kept"), [(0, [1, 2, 3, 6]), (2, [1, 2])])
+def test_footer_counts_rows_from_the_end(footer, kept, folder):
+    close(opened(written(folder, "n,v\na,1\nb,2\nc,3\nTotal,6\n"), f"FOOTER={footer}").to_dict()["v"], kept)
+
+
+@pytest.mark.parametrize(("suffix", "separator"), [("csv", ","), ("tsv", "\t"), ("txt", "\t"), ("dat", "\t")])
+def test_the_suffix_picks_the_separator_that_is_written(suffix, separator, folder, session):
+    session.data = {"x": [1.5, 2.5], "name": ["a", "b"]}
+    session.run(f"DSAVE f.{suffix}")
+    rows = list(csv.reader((folder / f"f.{suffix}").read_text(encoding="utf-8-sig").splitlines(), delimiter=separator))
+    assert rows == [["x", "name$"], ["1.5", "a"], ["2.5", "b"]]
+
+
+@pytest.mark.parametrize(
+    ("word", "separator"), [("COMMA", ","), ("SEMICOLON", ";"), ("TAB", "\t"), ("BLANK", " "), ("BAR", "|")]
+)
+def test_each_separator_can_be_named(word, separator, folder):
+    table = opened(written(folder, "a,b\n1,2\n3,4\n".replace(",", separator)), f"SEPARATOR={word}")
+    same_table(table, Matrix.of_columns({"a": [1, 3], "b": [2, 4]}))
+
+
+def test_header_counts_blank_lines_too(copies, folder, session):
+    name = written(folder, "Survey,2020\n\na,b\n" + "1,2\n3,4\n" * copies)
+    same_table(opened(name, "HEADER=3"), Matrix.of_columns({"a": [1, 3] * copies, "b": [2, 4] * copies}))
+    assert "line 2 has no headings" in refusal(session, f"USE {name} / HEADER=2")
+
+
+def test_only_blank_rows_among_the_cases_are_counted(copies, folder, session):
+    rows = "1,2\n3,4\n" * copies
+    notes = said(session.run("USE " + written(folder, f"\na,b\n\n{rows}\n,\n{rows}\n\n\n")))
+    assert "Passed over 2 blank rows among" in notes
+
+
+def test_blanks_around_text_are_dropped(copies, folder):
+    table = opened(written(folder, "name,x\n" + "Ann  ,1\n  Bo,2\n Cy Lee ,3\n" * copies)).to_dict()
+    assert table["name$"].tolist() == ["Ann", "Bo", "Cy Lee"] * copies
+
+
+def test_windows_1252_is_not_taken_for_another_code_page(copies, folder):
+    words = ["Søren", "crème", "niño", "£5 or €6", "cœur"]
+    content = "name,x\n" + "".join(f"{word},1\n" for word in words) * copies
+    assert opened(written(folder, content.encode("cp1252"))).to_dict()["name$"].tolist() == words * copies

@@ -57,3 +57,63 @@ def test_gsave_writes_the_last_plot(suffix, start, session):
 def test_output_copies_results_to_a_file(session):
     session.run("NOTE 'one'\nOUTPUT log\nNOTE 'two'\nOUTPUT *\nNOTE 'three'")
     assert Path("log.txt").read_text().split() == ["two"]
+
+
+def report_of(sycrun, suffix, commands):
+    done = sycrun("-c", commands, "-o", f"report.{suffix}")
+    assert done.returncode == 0, done.stderr
+    return Path(f"report.{suffix}").read_text(encoding="utf-8")
+
+
+SELECTED = "INPUT name$ x\nRUN\nAnn 1\nBo 22\nCy 3\n~\nSELECT x>2\nLIST"
+
+
+def test_a_markdown_table_has_text_on_the_left_and_numbers_on_the_right(sycrun):
+    table = "|  | name$ | x |\n| :-- | :-- | --: |\n| 2 | Bo | 22.000 |\n| 3 | Cy | 3.000 |"
+    assert f"**Cases**\n\n{table}\n\nSELECT x&gt;2.\n" in report_of(sycrun, "md", SELECTED)
+
+
+def test_a_json_table_has_its_labels_and_its_footnote(sycrun):
+    (table,) = (entry for entry in json.loads(report_of(sycrun, "json", SELECTED)) if entry["type"] == "table")
+    assert table == {
+        "type": "table",
+        "title": "Cases",
+        "rows": ["2", "3"],
+        "columns": ["name$", "x"],
+        "values": [["Bo", 22], ["Cy", 3]],
+        "footnote": "SELECT x>2.",
+    }
+
+
+def test_an_html_table_has_its_labels_and_its_footnote(sycrun):
+    page = report_of(sycrun, "html", SELECTED)
+    assert '<tr><th scope="row">2</th><td class="text">Bo</td><td>22.000</td></tr>' in page
+    assert '<p class="footnote">SELECT x&gt;2.</p>' in page
+
+
+def test_a_plain_table_has_text_on_the_left_and_numbers_on_the_right(session):
+    lines = str(session.run(SELECTED)).splitlines()
+    assert [line.split() for line in lines[1:5]] == [
+        ["name$", "x"],
+        ["2", "Bo", "22.000"],
+        ["3", "Cy", "3.000"],
+        ["SELECT", "x>2."],
+    ]
+    assert lines[1].index("name$") == lines[2].index("Bo")
+    assert len({len(line) for line in lines[1:4]}) == 1
+
+
+@pytest.mark.parametrize(("command", "cells"), [("LIST", 3 * 30), ("CORR\nPEARSON", 30 * 31 // 2)])
+def test_the_panels_of_a_wide_html_table_lose_no_cell(command, cells, session):
+    session.data = {f"x{j}": column for j, column in enumerate(np.random.default_rng(0).normal(size=(30, 3)))}
+    session.run(f"FORMAT 6\nOUTPUT report.html\n{command}\nOUTPUT *")
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert page.count("<table>") > 1
+    assert len(re.findall(r"<td>-?\d+\.\d+</td>", page)) == cells
+
+
+@pytest.mark.parametrize("kept", [1, 3])
+def test_the_scree_plot_fills_in_the_roots_that_are_kept(kept, session):
+    session.run(f"USE youth\nFACTOR\nESTIMATE / NUMBER={kept}\nGSAVE p.svg / SCREE")
+    fills = re.findall(r'<use [^>]*style="fill: (#\w+); stroke: #2a6fb0', Path("p.svg").read_text(encoding="utf-8"))
+    assert fills.count("#2a6fb0") == kept + 1, "the legend has one more"
