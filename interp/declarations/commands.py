@@ -46,6 +46,8 @@ class Command:
     """The fewest and the most arguments."""
     choices: tuple[str, ...] = ()
     """It takes just one of these words."""
+    keywords: tuple[str, ...] = ()
+    """Words among its arguments that are no names, such as CONSTANT."""
     options: Sequence[Option] = ()
     free_tail: bool = False
     """What follows the `/` is not options, and the command reads it itself."""

@@ -45,6 +45,10 @@ class Outline:
                 self._follow_file(node, subject)
         elif subject == "variables" and shape == "words":
             self.need_variables(arguments)
+        elif shape == "terms":
+            for node in tree.children(arguments[0]):
+                if not isinstance(node, tree.Number) and node.span.text.upper() not in call.command.keywords:
+                    self.need_variables([node])
         elif subject in ("variables", "matrices"):
             for node in arguments[1:] if shape == "loop" else arguments:
                 self.need_values(node, casewise=subject == "variables")

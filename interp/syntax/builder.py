@@ -69,6 +69,27 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def loop(self, parts: list[Any]) -> tuple[Node, ...]:
         return self.name(parts), *parts[2::2]
 
+    def terms(self, parts: list[Any]) -> tuple[Node, ...]:
+        left, right = parts[0] if len(parts) > 1 else (), parts[-1]
+        return (tree.Terms(parts[0][0].span.through(right[-1].span), left, right),)
+
+    def side(self, parts: list[Any]) -> tuple[tree.Term, ...]:
+        for sign in parts[1::2]:
+            if sign != "+":
+                raise SycError(
+                    "Terms are joined by + alone.", self._span(sign), hint="Leave out one that is not wanted."
+                )
+        return tuple(parts[::2])
+
+    def term(self, parts: list[Any]) -> tree.Term:
+        return tree.Term(parts[0][0].span.through(parts[-1][-1].span), tuple(parts[::2]))
+
+    def signed_term(self, parts: list[Any]) -> tree.Term:
+        return self.term([(self.unary(parts),)])
+
+    def listed(self, parts: list[Node]) -> tuple[Node, ...]:
+        return tuple(parts)
+
     def targets(self, parts: list[Any]) -> Node:
         span, (runs, columns) = self._span(parts[0]).through(self._span(parts[2])), parts[1]
         if columns is not None or not runs:

@@ -56,6 +56,8 @@ def _mend(before: str, found: str, shape: Shape) -> str:
         return "A subscript is written m(rows;columns)."
     if found[:1] in "+-*/#^" and (inner.startswith("[") or ";" in inner or re.search(r"\.\.\s*\w+\s*$", inner)):
         return NEEDS_PARENTHESES
+    if shape == "terms":
+        return "Terms are joined by + and crossed by *, as in y = a + b + a*b. LET makes any other variable."
     if shape == "words" and found[:1] in "+-*/#^|<>" and not re.search(r"=\s*\w+$", before):
         return "A range is written first..last. An expression in a list needs parentheses."
     if shape == "words":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from interp.errors import Span, SycError
 from interp.model.names import is_legal
 
-Shape = typing.Literal["words", "files", "formula", "assignment", "loop"]
+Shape = typing.Literal["words", "files", "formula", "assignment", "loop", "terms"]
 """The grammar's rules for what a command can take."""
 
 COMPARISONS = frozenset({"=", "==", "<>", "><", "<", "<=", ">", ">="})
@@ -90,7 +90,36 @@ class Targets(NamedTuple):
     entries: tuple[Node, ...]
 
 
-Node = Number | String | Name | Symbol | Parenthesised | Unary | Chain | Range | Apply | Subscript | Literal | Targets
+class Term(NamedTuple):
+    """`a`, `a*b`, `x1..x5` or `y1 y2 * x`: lists that are crossed."""
+
+    span: Span
+    lists: tuple[tuple[Node, ...], ...]
+
+
+class Terms(NamedTuple):
+    """`left = right`, or only `right`. Each side is terms joined by `+`."""
+
+    span: Span
+    left: tuple[Term, ...]
+    right: tuple[Term, ...]
+
+
+Node = (
+    Terms
+    | Number
+    | String
+    | Name
+    | Symbol
+    | Parenthesised
+    | Unary
+    | Chain
+    | Range
+    | Apply
+    | Subscript
+    | Literal
+    | Targets
+)
 
 
 def children(node: Node) -> tuple[Node, ...]:
@@ -107,6 +136,8 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.target, *node.rows, *node.columns)
         case Literal():
             return tuple(cell for row in node.rows for cell in row)
+        case Terms():
+            return tuple(entry for term in node.left + node.right for entries in term.lists for entry in entries)
     return ()
 
 
