@@ -53,8 +53,15 @@ _READING = (
 _WRITING = (
     _TYPE,
     _VERBATIM,
-    Option("DOUBLE", "For old files. Numbers are always saved at double precision."),
-    Option("SINGLE", "For old files. Numbers are saved at double precision all the same."),
+    Option("DOUBLE", "For old files, also as D. Numbers are always saved at double precision.", letter="D"),
+    Option("SINGLE", "For old files, also as S. Numbers are saved at double precision all the same.", letter="S"),
+    Option(
+        "COMMENT",
+        "A remark to keep in a .syd file, which NAMES shows. The quoted text alone will do.",
+        text="text",
+        is_quoted_text=True,
+        example="COMMENT='Wave 1'",
+    ),
 )
 _SAVING = (
     Option(

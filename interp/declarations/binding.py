@@ -41,7 +41,7 @@ def bind(catalog: Catalog, statement: Statement, module: str) -> Call:
 
 def options_slash(catalog: Catalog, command: Command, statement: Statement, module: str) -> int:
     """Where the options start, or the end of the statement. In a bare file name, a slash may be part of a path."""
-    if command.shape not in ("words", "files"):
+    if command.shape not in ("words", "files", "terms"):
         return statement.end
     start = statement.word.end
     bare = without_strings(statement.code)[start : statement.end]
@@ -62,17 +62,21 @@ def _ends_file_name(options: Iterable[Option], before: str, after: str) -> bool:
         return not following
     if before[-1].isspace():
         return not re.search(r"[/.]", following)
-    word = following.upper()
-    length = max(len(word), SHORTEST_PREFIX)
-    if not any(word in (option.name, (option.in_full or option.name)[:length]) for option in options):
+    word, name = following.upper(), before.split()[-1]
+    option = next((option for option in options if _is_written(option, word)), None)
+    if option is None or (word == option.letter and Path(name).is_dir()):
         return False
-    name = before.split()[-1]
     if Path(name).is_dir():
         raise SycError(
             f"{name}/{following} could be a file in the folder {name}, or the file {name} with the option {word}.",
             hint=f"Use quotes: '{name}/{following}' for the first, '{name}' / {word} for the second.",
         )
     return True
+
+
+def _is_written(option: Option, word: str) -> bool:
+    start = (option.in_full or option.name)[: max(len(word), SHORTEST_PREFIX)]
+    return word in (option.name, option.letter, start)
 
 
 def _arguments(catalog: Catalog, command: Command, statement: Statement, end: int) -> tuple[Node, ...]:

@@ -52,12 +52,16 @@ class Option(NamedTuple):
     """Options that have the same word here contradict each other."""
     in_full: str = ""
     """The whole word, where the name is short for one."""
+    letter: str = ""
+    """One letter that stands for it in old files."""
+    is_quoted_text: bool = False
+    """Text in quotes that follows no option's name is the value of this one."""
     example: str = ""
     """Where its name and first choice will not do: what follows the slash, or a whole example of several lines."""
 
     @property
     def names(self) -> str:
-        return f"{self.name}|{self.in_full}" if self.in_full else self.name
+        return "|".join(filter(None, [self.name, self.in_full, self.letter]))
 
     @property
     def in_an_example(self) -> str:

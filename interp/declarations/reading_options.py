@@ -45,6 +45,10 @@ def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
     waiting = list(reversed(tail))
     while waiting:
         word = waiting.pop()
+        quoted = next((option for option in command.options if option.is_quoted_text), None)
+        if quoted and isinstance(word, tree.String):
+            yield Given(quoted, word.text, word.span)
+            continue
         option = _option(command, word)
         assigned = bool(waiting) and isinstance(waiting[-1], tree.Symbol)
         if assigned:

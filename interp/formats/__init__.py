@@ -49,9 +49,9 @@ def may_hold_more(path: Path) -> bool:
     """Whether a file that was read with no note may still hold something that reading dropped."""
     if not _is_systat(path):
         return True
-    from interp.formats.systat import has_other_comments
+    from interp.formats.systat import has_property_block
 
-    return has_other_comments(path)
+    return has_property_block(path)
 
 
 def read(path: Path, reading: Reading) -> Data:
@@ -86,5 +86,7 @@ def write(table: Data, path: Path, chosen: Format, reading: Reading) -> None:
     """Write a file that reads back the same, or raise the reason why it would not."""
     if not table.width:
         raise SycError("there are no variables.")
+    if table.comment and chosen is not SYSTAT:
+        reading.note("The file's comment is left out, since only a .syd file holds one.")
     module = import_module(f"{__name__}.{chosen.module}")
     module.write(with_headings(table, reading.note), path, reading, chosen.suffixes[0])

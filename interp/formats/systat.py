@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
+import textwrap
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -86,14 +87,35 @@ def read(path: Path, reading: Reading, suffix: str) -> Data:
         reading.note(
             f"{path.name} has no end mark. If it should have more than {table.height:,} cases, it was cut short."
         )
-    return whole or table
+    return (whole or table).with_comment(_comment(header, encoding))
 
 
-def has_other_comments(path: Path) -> bool:
-    """Whether another program has put comments or display settings in the file, which reading passes over."""
+def has_property_block(path: Path) -> bool:
+    """Whether SYSTAT has put its binary settings in the comment records, which reading passes over."""
     with path.open("rb") as file:
-        comments = _header(file).comments
-    return any(line.strip(b" $") and not line.startswith((b"SYCRUN ", b"|")) for line in comments)
+        return _is_property_block(_header(file).comments)
+
+
+def _is_property_block(comments: list[bytes]) -> bool:
+    return any(line.startswith(bytes(4)) for line in comments[:1])
+
+
+def _comment(header: _Header, encoding: str) -> str:
+    if _is_property_block(header.comments):
+        return ""
+    lines = [line for line in header.comments if line != _TERMINATOR and not line.startswith(extras.MARKS)]
+    return "\n".join(line.decode(encoding, "replace").strip(" \0") for line in lines).strip()
+
+
+def _comment_lines(comment: str, reading: Reading) -> bytes:
+    """A blank goes before a line that would pass for the end of the comments, or for one of our additions."""
+    if comment.encode("cp1252", "replace").decode("cp1252") != comment:
+        reading.note("The comment has characters that a .syd file lacks, which are saved as question marks.")
+    parts = (part for line in comment.splitlines() for part in textwrap.wrap(line, extras.LINE - 1))
+    lines = (part.encode("cp1252", "replace") for part in parts)
+    return b"".join(
+        (b" " + line if line.startswith((b"$", b"\0", *extras.MARKS)) else line).ljust(extras.LINE) for line in lines
+    )
 
 
 def _header(file: BinaryIO) -> _Header:
@@ -221,6 +243,8 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     step = max(_BYTES_AT_ONCE * 4 // (8 * table.width), 64)
     with path.open("wb") as file:
         file.write(bytes([START]) + frame_all(struct.pack("<3h", 30, 0, 0), 6))
+        if table.comment:
+            file.write(frame_all(_comment_lines(table.comment, reading), extras.LINE))
         stamp_at, checksum = file.tell(), zlib.crc32(names)
         file.write(frame_all(bytes(extras.LINE) + lines + _TERMINATOR, extras.LINE))
         file.write(frame_all(struct.pack("<3h", table.width, _KINDS.index(table.traits.kind) + 1, 2), 6))

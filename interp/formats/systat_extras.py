@@ -16,6 +16,8 @@ from interp.model.names import Names, is_legal
 
 VERSION = 1
 LINE = 72
+MARKS = (b"SYCRUN ", b"|")
+"""How the comment records that hold our additions start."""
 _STAMP = re.compile(rb"SYCRUN (\d+) CASES=(\d+) DATA=([0-9A-F]{8}) EXTRAS=([0-9A-F]{8}) *")
 
 

@@ -23,6 +23,8 @@ def place_of(runtime: Runtime, call: Call, temporary: bool = False) -> Location:
 def write_file(runtime: Runtime, call: Call, table: Data, saving: Saving, temporary: bool = False) -> None:
     place = place_of(runtime, call, temporary)
     writing = Reading(runtime.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
+    if "COMMENT" in call.options:
+        table = table.with_comment(call.options["COMMENT"])
     runtime.storage.save(table, place, saving, writing)
     if not temporary:
         runtime.note(f"Wrote {place.path}: {counted(table.height, 'row')}, {counted(table.width, 'column')}.")

@@ -69,9 +69,9 @@ def test_a_systat_file_is_kept_only_if_it_was_not_read_whole(session, folder):
     session.run("USE usdata\nDSAVE f\nUSE f\nLET x=1\nDSAVE f")
     assert names_in(folder) == ["f.syd"]
     Path("g.syd").write_bytes(Path("f.syd").read_bytes().replace(b"    WINE", b"    VINO"))
-    Path("h.syd").write_bytes(by_hand())
+    Path("h.syd").write_bytes(by_hand().replace(b"a remark", bytes(8)))
     assert "kept as g.bak1.syd" in said(session.run("USE g\nDSAVE g"))
-    assert "kept as h.bak1.syd" in said(session.run("USE h\nDSAVE h")), "its comment would be lost"
+    assert "kept as h.bak1.syd" in said(session.run("USE h\nDSAVE h")), "its settings would be lost"
 
 
 def test_a_refused_save_leaves_no_backup(session, folder):
