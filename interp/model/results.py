@@ -40,6 +40,8 @@ class Table(NamedTuple):
     """Columns in which nothing is printed for missing cells, such as the F of an analysis of variance."""
     numbered: bool = True
     """Number the rows where they have no names."""
+    corner: str = ""
+    """The heading over the rows' names."""
     footnote: str = ""
     may_shorten: bool = False
     """At the prompt, show only the corners of a large one."""

@@ -42,6 +42,11 @@ class Grid(NamedTuple):
     """All empty where the rows have no labels."""
     columns: list[GridColumn]
     footnote: str
+    corner: str
+
+    @property
+    def label_width(self) -> int:
+        return width_of([self.corner, *self.row_labels])
 
     def spans(self, panel: range) -> Iterator[tuple[str, range]]:
         """A panel's columns in runs, each with the heading of its group, or with an empty one."""
@@ -55,7 +60,7 @@ class Grid(NamedTuple):
 
     def panels(self, widths: list[int], page_width: int, gap: int) -> Iterator[range]:
         """Runs of columns that each fit a page beside the row labels. A group is split only if it must be."""
-        room = page_width - width_of(self.row_labels)
+        room = page_width - self.label_width
 
         def fits(panel: range) -> bool:
             spans = self.spans(panel)
@@ -104,7 +109,7 @@ def grid_of(table: Table, shorten: bool = False) -> Grid:
         columns.insert(_COLUMNS_AT_EACH_END, GridColumn("...", ["..."] * len(labels), is_text=False, group=group))
     if (len(rows), len(places)) != matrix.shape:
         footnote = f"{footnote} This is part of {matrix.dimensions}. Add / ALL to see all of it.".strip()
-    return Grid(labels, columns, footnote)
+    return Grid(labels, columns, footnote, printable(table.corner))
 
 
 def _ends(places: Positions, count: int) -> Positions:

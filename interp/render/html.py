@@ -78,7 +78,8 @@ def _table(table: Table, shorten: bool) -> Iterator[str]:
         if any(column.group for column in columns):
             groups = "".join(_group_heading(heading, len(run)) for heading, run in grid.spans(panel))
             yield f"<tr>{corner}{groups}</tr>"
-        yield f"<tr>{corner}{''.join(map(_heading, columns))}</tr></thead><tbody>\n"
+        over_labels = f'<th class="text" scope="col">{escape(grid.corner)}</th>' if grid.corner else corner
+        yield f"<tr>{over_labels}{''.join(map(_heading, columns))}</tr></thead><tbody>\n"
         rows = ["".join(row) + "</tr>\n" for row in zip(row_starts, *map(_cells, columns), strict=True)]
         if table.triangle:
             rows = rows[panel.start :]  # Those above are empty.

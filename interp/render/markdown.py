@@ -58,7 +58,7 @@ def _table(table: Table) -> str:
     grid = grid_of(table)
     columns = [_column(column) for column in grid.columns]
     if any(grid.row_labels):
-        columns.insert(0, ["", ":--", *map(escaped, grid.row_labels)])
+        columns.insert(0, [escaped(grid.corner), ":--", *map(escaped, grid.row_labels)])
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
     parts = [f"**{escaped(table.title)}**", rows, escaped(grid.footnote)]
     return "\n\n".join(part for part in parts if part)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
 from interp.model.results import Echo, Heading, Output, Table, Text
-from interp.render.grid import GridColumn, grid_of, span_width, width_of
+from interp.render.grid import GridColumn, grid_of, span_width
 
 WIDTH = 100
 _GAP = 2
@@ -61,14 +61,14 @@ def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
     grid = grid._replace(columns=[_starred(column) for column in grid.columns])
     widths = grid.column_widths(least=max(table.style.width - _GAP, _LEAST_COLUMN))
     yield printable(table.title)
-    labels = _aligned(["", *grid.row_labels], width_of(grid.row_labels), left=True)
+    labels = _aligned([grid.corner, *grid.row_labels], grid.label_width, left=True)
     for panel in grid.panels(widths, width, _GAP):
         if panel.start > 0:
             yield ""
         spans = list(grid.spans(panel))
         if any(heading for heading, _ in spans):
             widths = _widened(widths, spans)
-            yield from _group_headings(spans, widths, corner=labels[0])
+            yield from _group_headings(spans, widths, corner=" " * grid.label_width)
         aligned = []
         for place in panel:
             column = grid.columns[place]

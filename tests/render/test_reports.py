@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from interp import render
+from interp import Matrix, render
+from interp.model.results import Table
 from tests.support import refusal
 
 HOSTILE = "<script>alert(1)</script> | *x* [a](b) $1 $2 \x1b[31m"
@@ -117,3 +118,12 @@ def test_the_scree_plot_fills_in_the_roots_that_are_kept(kept, session):
     session.run(f"USE youth\nFACTOR\nESTIMATE / NUMBER={kept}\nGSAVE p.svg / SCREE")
     fills = re.findall(r'<use [^>]*style="fill: (#\w+); stroke: #2a6fb0', Path("p.svg").read_text(encoding="utf-8"))
     assert fills.count("#2a6fb0") == kept + 1, "the legend has one more"
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [("text", "Source x a 1.000"), ("markdown", "| Source | x |"), ("html", 'scope="col">Source</th>')],
+)
+def test_the_row_names_may_have_a_heading(form, shown):
+    table = Table("T", Matrix.of(1, ["a"], ["x"]), corner="Source")
+    assert shown in " ".join(render.report(form, [table]).split())
