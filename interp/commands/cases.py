@@ -80,6 +80,14 @@ def by(runtime: Runtime, call: Call) -> None:
         runtime.state.data = runtime.data._replace(by=names_of(variables_named(runtime, call.arguments)))
 
 
+@Action("CATEGORY", "[variables]", subject="variables", free_tail=True, example="USE holzinger\nCATEGORY sex")
+def category(runtime: Runtime, call: Call) -> None:
+    """Mark variables whose numbers only name groups, so that no model takes them for amounts. Alone, it ends that."""
+    if runtime.state.data:
+        named = names_of(variables_named(runtime, call.arguments))
+        runtime.state.data = runtime.data._replace(categories=(*runtime.data.categories, *named) if named else ())
+
+
 def _weighting_variable(runtime: Runtime, call: Call) -> str:
     if not call.arguments:
         return ""

@@ -83,6 +83,8 @@ class Dataset(NamedTuple):
     by: tuple[str, ...] = ()
     frequency: str = ""
     weight: str = ""
+    categories: tuple[str, ...] = ()
+    """The variables that CATEGORY has named."""
 
     @property
     def names(self) -> NameIndex:
