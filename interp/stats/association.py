@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,111 @@ class Association(NamedTuple):
         return float(self.moments.counts.min())
 
 
+class Measure(NamedTuple):
+    """A row of `MEASURES`."""
+
+    title: str
+    description: str
+    matrix: Callable[[Cases, Moments], Floats]
+    """Gives the matrix, or a stack of them for a stack of frequencies."""
+    p_values: Callable[[Association], Floats]
+    kind: Literal["CORRELATION", "COVARIANCE", "SSCP"] = "CORRELATION"
+    most_categories: int | None = None
+    """For a correlation of the latent variables behind categories: how many a variable may have."""
+    alias: str = ""
+
+    @property
+    def is_latent(self) -> bool:
+        return self.most_categories is not None
+
+
+def _pearson(cases: Cases, found: Moments) -> Floats:
+    return found.correlation
+
+
+def _covariance(cases: Cases, found: Moments) -> Floats:
+    return found.covariance
+
+
+def _cross_products(cases: Cases, found: Moments) -> Floats:
+    return found.covariance * (found.counts - 1)
+
+
+def _spearman(cases: Cases, found: Moments) -> Floats:
+    return ranks.spearman(cases)
+
+
+def _tau_b(cases: Cases, found: Moments) -> Floats:
+    return ranks.tau_b(cases)
+
+
+def _polychoric(cases: Cases, found: Moments) -> Floats:
+    from interp.stats.polychoric import polychoric
+
+    ordered, mass = ranks.Ordered(cases), cases.mass
+    if mass is None or mass.ndim == 1:
+        return polychoric(ordered, mass)
+    return np.array([polychoric(ordered, each) for each in mass])
+
+
+def _t_test(correlation: Floats, counts: Floats) -> Floats:
+    from scipy.special import betainc
+
+    p: Floats = betainc((counts - 2) / 2, 0.5, 1 - correlation**2)
+    return p
+
+
+def _pearson_p(found: Association) -> Floats:
+    return _t_test(found.moments.correlation, found.moments.counts)
+
+
+def _spearman_p(found: Association) -> Floats:
+    return _t_test(found.matrix, found.moments.counts)
+
+
+def _tau_b_p(found: Association) -> Floats:
+    return ranks.Ordered(found.used).by_pairs(found.used.mass, ranks.tau_p, found.moments.counts)
+
+
+def _polychoric_p(found: Association) -> Floats:
+    from interp.stats.polychoric import likelihood_ratio_p
+
+    return ranks.Ordered(found.used).by_tables(found.used.mass, likelihood_ratio_p, found.moments.counts)
+
+
+MEASURES: Mapping[str, Measure] = {
+    "PEARSON": Measure("Pearson correlation matrix", "Product-moment correlations.", _pearson, _pearson_p),
+    "COVARIANCE": Measure("Covariance matrix", "Covariances, over n-1.", _covariance, _pearson_p, kind="COVARIANCE"),
+    "SSCP": Measure(
+        "Sums of squares and cross-products",
+        "Sums of squares and cross-products about the means.",
+        _cross_products,
+        _pearson_p,
+        kind="SSCP",
+    ),
+    "SPEARMAN": Measure("Spearman correlation matrix", "Correlations of ranks.", _spearman, _spearman_p),
+    "TAUB": Measure("Kendall tau-b coefficients", "Kendall's tau-b.", _tau_b, _tau_b_p),
+    "TETRA": Measure(
+        "Tetrachoric correlations",
+        "Latent correlations of variables with two values.",
+        _polychoric,
+        _polychoric_p,
+        most_categories=2,
+        alias="TETRACHORIC",
+    ),
+    "POLYCHORIC": Measure(
+        "Polychoric correlations",
+        "Latent correlations of ordered categories, by two steps and with no corrections.",
+        _polychoric,
+        _polychoric_p,
+        most_categories=CATEGORIES,
+    ),
+}
+
+
 def associate(measure: str, cases: Cases, names: Sequence[str], pairwise: bool) -> Association:
     """The measure for every pair of variables, or an error that says why some pair has none."""
+    row = MEASURES[measure]
     require_memory(16 * len(names) ** 2, f"A matrix of {len(names):,} variables")
     kept = cases.complete()
     if pairwise and not kept.all():
@@ -39,41 +142,19 @@ def associate(measure: str, cases: Cases, names: Sequence[str], pairwise: bool) 
     used = cases.only(kept).with_unit_weights()
     require_countable(used.total)
     found = moments(used)
-    _require_defined(found, names, needs_spread=measure not in ("COVARIANCE", "SSCP"))
-    if measure in ("POLYCHORIC", "TETRA"):
-        _require_categories(used, names, 2 if measure == "TETRA" else CATEGORIES)
-    matrix = measured(measure, used, found)
+    _require_defined(found, names, needs_spread=row.kind == "CORRELATION")
+    if row.most_categories is not None:
+        _require_categories(used, names, row.most_categories)
+    matrix = row.matrix(used, found)
     if not np.isfinite(matrix).all():
         raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
     return Association(matrix, found, used, kept)
 
 
-def measured(measure: str, cases: Cases, found: Moments) -> Floats:
-    """The matrix, or a stack of them for a stack of frequencies."""
-    match measure:
-        case "PEARSON":
-            return found.correlation
-        case "COVARIANCE":
-            return found.covariance
-        case "SSCP":
-            return found.covariance * (found.counts - 1)
-        case "SPEARMAN":
-            return ranks.spearman(cases)
-        case "TAUB":
-            return ranks.tau_b(cases)
-    from interp.stats.polychoric import polychoric
-
-    ordered, mass = ranks.Ordered(cases), cases.mass
-    if mass is None or mass.ndim == 1:
-        return polychoric(ordered, mass)
-    return np.array([polychoric(ordered, each) for each in mass])
-
-
 def _too_few(cases: Cases, names: Sequence[str], pairwise: bool) -> SycError:
-    gaps = sorted(
-        zip((int(np.isnan(values).sum()) for values in cases.variables), names, strict=True), key=lambda g: -g[0]
-    )
-    if not gaps[0][0]:
+    gaps = [(int(np.isnan(values).sum()), name) for values, name in zip(cases.variables, names, strict=True)]
+    gaps.sort(key=lambda gap: gap[0], reverse=True)
+    if not any(count for count, _ in gaps):
         return SycError("There is only one case, and at least two are needed.")
     each = listing((f"{name} {count}" for count, name in gaps), most=60)
     complete = "Only one case is" if cases.complete().any() else "No case is"
@@ -91,7 +172,9 @@ def _require_defined(found: Moments, names: Sequence[str], needs_spread: bool) -
         verb = "is" if len(constant) == 1 else "are"
         message = f"{listing(constant)} {verb} constant over the {counted(found.counts.max(), 'case')} used."
         raise SycError(message, hint="A constant has no correlations. Leave it out.")
-    for i, j in np.argwhere(np.isnan(found.correlation) if needs_spread else found.counts < 2)[:1]:
+    undefined = np.isnan(found.correlation) if needs_spread else found.counts < 2
+    if undefined.any():
+        i, j = np.argwhere(undefined)[0]
         shared = counted(found.counts[i, j], "case")
         cause = "" if found.counts[i, j] < 2 else ", over which one of them is constant"
         raise SycError(f"{names[i]} and {names[j]} have {shared} in common{cause}.", hint="Leave one of them out.")
@@ -107,17 +190,5 @@ def _require_categories(cases: Cases, names: Sequence[str], most: int) -> None:
 
 def probabilities(measure: str, found: Association) -> Floats:
     """For each pair, the two-sided p of no association."""
-    from scipy.special import betainc
-
-    if measure in ("TAUB", "POLYCHORIC", "TETRA"):
-        from interp.stats.polychoric import likelihood_ratio_p
-
-        ordered, mass, counts = ranks.Ordered(found.used), found.used.mass, found.moments.counts
-        if measure == "TAUB":
-            p = ordered.by_pairs(mass, ranks.tau_p, counts)
-        else:
-            p = ordered.by_tables(mass, likelihood_ratio_p, counts)
-    else:
-        correlation = found.matrix if measure == "SPEARMAN" else found.moments.correlation
-        p = betainc((found.moments.counts - 2) / 2, 0.5, 1 - correlation**2)
+    p = MEASURES[measure].p_values(found)
     return np.where((found.moments.counts > 2) & ~np.eye(len(p), dtype=bool), p, np.nan)

@@ -11,7 +11,7 @@ import numpy as np
 from interp.limits import require_countable
 from interp.stats import diagnostics
 from interp.stats.arrays import Flags, Floats, batches, in_parallel, standardised
-from interp.stats.association import measured
+from interp.stats.association import MEASURES
 from interp.stats.factoring import Recipe, Solution, factor, substantial
 from interp.stats.matching import aligned
 from interp.stats.moments import Cases, moments
@@ -39,13 +39,13 @@ class Refits(NamedTuple):
 
 def case_sets(fits: Sequence[Fitted]) -> list[int]:
     """A number for each solution's cases. It is shared where some variable has the same value in every case."""
-    prints = [{zlib.crc32(np.ascontiguousarray(values).data) for values in fit.cases.variables} for fit in fits]
-    for own, fit in zip(prints, fits, strict=True):
-        for other, other_fit in zip(prints, fits, strict=True):
+    checksums = [{zlib.crc32(np.ascontiguousarray(values).data) for values in fit.cases.variables} for fit in fits]
+    for own, fit in zip(checksums, fits, strict=True):
+        for other, other_fit in zip(checksums, fits, strict=True):
             if own & other and np.array_equal(np.asarray(fit.cases.frequency), np.asarray(other_fit.cases.frequency)):
                 own |= other
                 other |= own
-    return [min(own) ^ int(fit.cases.total) for own, fit in zip(prints, fits, strict=True)]
+    return [min(own) ^ int(fit.cases.total) for own, fit in zip(checksums, fits, strict=True)]
 
 
 def refits(fits: Sequence[Fitted], count: int, seed: int, structure: bool) -> Iterator[list[Refits]]:
@@ -75,20 +75,24 @@ def _frequencies(cases: Cases, count: int, random: np.random.Generator) -> Float
 def _refit(fit: Fitted, frequencies: Floats, structure: bool) -> Refits:
     cases = fit.cases._replace(frequency=frequencies).only(fit.kept).with_unit_weights()
     found = moments(cases)
-    matrices = measured(fit.measure, cases, found)
+    matrices = MEASURES[fit.measure].matrix(cases, found)
     solved = np.isfinite(matrices + found.correlation).all(axis=(1, 2))
     matrices[~solved] = fit.matrix
     count = fit.solution.pattern.shape[1]
     if not _plainly_definite(matrices):
         values = np.linalg.eigvalsh(standardised(matrices))
-        improper = diagnostics.is_indefinite(values)
-        improper |= diagnostics.rank(values) < (count if fit.recipe.method == "PCA" else values.shape[1])
-        matrices[improper] = diagnostics.smoothed(matrices[improper]) if fit.smooth else fit.matrix
-        solved &= ~improper | fit.smooth
+        rank_needed = count if fit.recipe.is_components else values.shape[1]
+        improper = diagnostics.is_indefinite(values) | (diagnostics.rank(values) < rank_needed)
+        if fit.smooth:
+            matrices[improper] = diagnostics.smoothed(matrices[improper])
+        else:
+            matrices[improper] = fit.matrix  # A stand-in, whose refit is not counted.
+            solved &= ~improper
     refit = factor(matrices, count, fit.recipe, near=fit.solution)
     solved &= refit.converged & refit.rotated & substantial(refit.unrotated, matrices).all(axis=1)
     new, old = (each.structure if structure else each.pattern for each in (refit, fit.solution))
-    return Refits(aligned(new, old), solved, solved & refit.heywood.any(axis=1) & (fit.recipe.method != "PCA"))
+    heywood = np.zeros_like(solved) if fit.recipe.is_components else solved & refit.heywood.any(axis=1)
+    return Refits(aligned(new, old), solved, heywood)
 
 
 def _plainly_definite(matrices: Floats) -> bool:

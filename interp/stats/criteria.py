@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
@@ -42,27 +41,3 @@ def target(loadings: Floats, aim: Floats) -> tuple[Floats, Floats]:
     """The squared distance to the cells of the target that are not missing."""
     gap = np.where(np.isnan(aim), 0, loadings - aim)
     return inner(gap, gap), 2 * gap
-
-
-class Rotation(NamedTuple):
-    criterion: Criterion
-    oblique: bool = False
-    degree: int = 4
-    """The power of the loadings that the criterion grows with."""
-    option: str = ""
-    """The option that gives the criterion's setting."""
-    preset: Callable[[int], float] = lambda factors: 0.0
-    """The setting otherwise, from the number of factors."""
-    starts: int = 20
-
-
-ROTATIONS: Mapping[str, Rotation] = {
-    "VARIMAX": Rotation(orthomax, preset=lambda factors: 1.0),
-    "QUARTIMAX": Rotation(orthomax),
-    "EQUAMAX": Rotation(orthomax, preset=lambda factors: factors / 2),
-    "ORTHOMAX": Rotation(orthomax, option="GAMMA", preset=lambda factors: 1.0),
-    "OBLIMIN": Rotation(oblimin, oblique=True, option="GAMMA"),
-    "PROMAX": Rotation(orthomax, preset=lambda factors: 1.0),
-    "GEOMIN": Rotation(geomin, oblique=True, degree=2, option="DELTA", preset=lambda factors: 0.01, starts=100),
-    "TARGET": Rotation(target, oblique=True, degree=2, option="TARGET"),
-}

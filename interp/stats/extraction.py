@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,8 @@ from interp.stats.linear import eigen, graded_eigen
 
 LEAST_UNIQUENESS = 0.005
 """As a share of the variable's variance."""
+REFIT_PRECISION = 1e-5
+"""Refits feed percentiles whose Monte Carlo error is about a hundred times this."""
 _MANY_STEPS = 8
 
 
@@ -24,6 +26,29 @@ class Extraction(NamedTuple):
     discrepancy: Floats
     has_rivals: Flags
     """Whether other starts led to other minima."""
+
+    def adopt(self, items: Indices, other: Extraction, other_items: Indices) -> None:
+        """Take another extraction's minima in place of some of these."""
+        self.loadings[items] = other.loadings[other_items]
+        self.uniqueness[items] = other.uniqueness[other_items]
+        self.converged[items] = other.converged[other_items]
+        self.iterations[items] = other.iterations[other_items]
+        self.discrepancy[items] = other.discrepancy[other_items]
+
+
+class Search(NamedTuple):
+    """What was asked of an iterative method."""
+
+    iterations: int | None
+    change: float | None
+    one_start: bool
+    seed: int
+    near: Floats | None
+    """For refits: the uniquenesses of the full sample, from which they start."""
+
+    @property
+    def is_cut_short(self) -> bool:
+        return bool(self.iterations or self.change)
 
 
 class Stopping(NamedTuple):
@@ -41,16 +66,13 @@ class Spectrum(NamedTuple):
     left_out: Flags
     """The eigenvalues that the factors do not account for. The discrepancy is a sum over them."""
 
-    def of(self, items: Indices) -> Spectrum:
+    def of(self, items: Indices | Flags) -> Spectrum:
         return Spectrum(self.values[items], self.vectors[items], self.left_out[items])
 
-
-def principal_components(matrices: Floats, count: int) -> Extraction:
-    values, vectors = graded_eigen(matrices)
-    loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
-    rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
-    no = np.zeros(len(values), bool)
-    return Extraction(loadings, np.maximum(rest, 0), ~no, no.astype(np.intp), no.astype(float), no)
+    def store(self, items: Indices, found: Spectrum) -> None:
+        self.values[items] = found.values
+        self.vectors[items] = found.vectors
+        self.left_out[items] = found.left_out
 
 
 class MaximumLikelihood:
@@ -223,9 +245,11 @@ def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats 
             found = problem.spectrum(trying, trial)
             reached = discrepancy(problem, found)
             # What a very short step gains is lost in the rounding of the discrepancy, so it is taken on trust.
-            better = (reached <= value[trying]) | ~(np.abs(step).max(axis=1) > 1e-5)
-            for whole, part in zip((parameters, value, *spectrum), (trial, reached, *found), strict=True):
-                whole[trying[better]] = part[better]
+            is_short = ~(np.abs(step).max(axis=1) > 1e-5)
+            better = (reached <= value[trying]) | is_short
+            accepted = trying[better]
+            parameters[accepted], value[accepted] = trial[better], reached[better]
+            spectrum.store(accepted, found.of(better))
             trying, step = trying[~better], step[~better] / 3
     loadings, uniqueness = problem.loadings(parameters, spectrum), problem.uniqueness(parameters)
     return Extraction(loadings, uniqueness, converged, iterations, value, np.zeros_like(converged))
@@ -257,10 +281,73 @@ def best_minimum(
         gain = np.where(others.converged[tried], best.discrepancy[doubtful] - others.discrepancy[tried], 0)
         differs = np.abs(gain) > 1e-7 * best.discrepancy[doubtful] + 1e-10
         best.has_rivals[doubtful] |= differs
-        for whole, part in zip(best[:-1], others, strict=False):
-            whole[doubtful[differs & (gain > 0)]] = part[tried[differs & (gain > 0)]]
+        lower = differs & (gain > 0)
+        best.adopt(doubtful[lower], others, tried[lower])
     return best
 
 
 def is_heywood(uniqueness: Floats) -> Flags:
     return uniqueness <= LEAST_UNIQUENESS * (1 + 1e-6)
+
+
+def _by_newton(problem: Callable[[Floats, int], Problem], matrices: Floats, count: int, search: Search) -> Extraction:
+    usual = Stopping()
+    if search.near is not None:
+        start, change = np.tile(search.near, (len(matrices), 1)), REFIT_PRECISION
+    elif search.is_cut_short or search.one_start:
+        start, change = None, usual.change
+    else:
+        return best_minimum(problem, matrices, count, np.random.default_rng(search.seed))
+    stopping = Stopping(search.iterations or usual.iterations, search.change or change)
+    return minimise(problem(matrices, count), newton_step, stopping, start)
+
+
+def principal_components(matrices: Floats, count: int, search: Search) -> Extraction:
+    values, vectors = graded_eigen(matrices)
+    loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
+    rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
+    items = len(matrices)
+    return Extraction(
+        loadings,
+        uniqueness=np.maximum(rest, 0),
+        converged=np.ones(items, bool),
+        iterations=np.zeros(items, np.intp),
+        discrepancy=np.zeros(items),
+        has_rivals=np.zeros(items, bool),
+    )
+
+
+def principal_axes(matrices: Floats, count: int, search: Search) -> Extraction:
+    """Only the textbook iteration stops where other programs stop. Left to run, it ends where least squares does."""
+    if not search.is_cut_short:
+        return least_squares(matrices, count, search)
+    stopping = Stopping(search.iterations or 100_000, search.change or Stopping().change)
+    return minimise(LeastSquares(matrices, count), principal_axis_step, stopping)
+
+
+def maximum_likelihood(matrices: Floats, count: int, search: Search) -> Extraction:
+    return _by_newton(MaximumLikelihood, matrices, count, search)
+
+
+def least_squares(matrices: Floats, count: int, search: Search) -> Extraction:
+    return _by_newton(LeastSquares, matrices, count, search)
+
+
+class Method(NamedTuple):
+    """A row of `METHODS`."""
+
+    title: str
+    extract: Callable[[Floats, int, Search], Extraction]
+    alias: str = ""
+    is_components: bool = False
+    """Components need no inverse of the matrix, have exact scores, and have no uniquenesses to estimate."""
+    has_chi_square: bool = False
+    """Whether the likelihood-ratio test of fit holds for its solution."""
+
+
+METHODS: Mapping[str, Method] = {
+    "PCA": Method("Principal components", principal_components, is_components=True),
+    "IPA": Method("Iterated principal axis factors", principal_axes),
+    "MLA": Method("Maximum likelihood factors", maximum_likelihood, alias="ML", has_chi_square=True),
+    "ULS": Method("Unweighted least squares factors", least_squares, alias="MINRES"),
+}

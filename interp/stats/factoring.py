@@ -8,12 +8,10 @@ import numpy as np
 
 from interp.stats import extraction, rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
-from interp.stats.criteria import ROTATIONS
-from interp.stats.extraction import Extraction, Stopping
+from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
 from interp.stats.linear import majority_signs
+from interp.stats.rotation import ROTATIONS
 
-# Refits feed percentiles whose Monte Carlo error is about a hundred times this.
-_REFIT_PRECISION = 1e-5
 _REFIT_STARTS = 5
 
 
@@ -30,8 +28,19 @@ class Recipe(NamedTuple):
     seed: int = 0
 
     @property
+    def is_components(self) -> bool:
+        return METHODS[self.method].is_components
+
+    @property
+    def rotates(self) -> bool:
+        return self.rotation != "NONE"
+
+    @property
     def is_oblique(self) -> bool:
-        return self.rotation == "PROMAX" or (self.rotation in ROTATIONS and ROTATIONS[self.rotation].oblique)
+        if not self.rotates:
+            return False
+        row = ROTATIONS[self.rotation]
+        return row.oblique or row.oblique_step is not None
 
     @property
     def start_count(self) -> int:
@@ -90,13 +99,16 @@ def substantial(unrotated: Floats, matrices: Floats) -> Flags:
 
 def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None = None) -> Solution:
     """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
-    found = _extract(matrices, count, recipe, near)
+    start = None if near is None else near.uniqueness
+    search = Search(recipe.iterations, recipe.change, one_start=recipe.starts == 1, seed=recipe.seed, near=start)
+    found = METHODS[recipe.method].extract(matrices, count, search)
     loadings = found.loadings * majority_signs(found.loadings / np.sqrt(diagonal(matrices))[..., None])
     axes, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
     rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
     pattern = loadings
-    if recipe.rotation != "NONE" and count > 1:
-        if len(usable := np.flatnonzero(substantial(loadings, matrices).all(axis=1))):
+    if recipe.rotates and count > 1:
+        usable = np.flatnonzero(substantial(loadings, matrices).all(axis=1))
+        if len(usable):
             axes[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
         pattern = loadings @ np.linalg.inv(axes).mT
         order, signs = arrangement(pattern, axes.mT @ axes)
@@ -118,32 +130,16 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
     )
 
 
-def _extract(matrices: Floats, count: int, recipe: Recipe, near: Solution | None) -> Extraction:
-    if recipe.method == "PCA":
-        return extraction.principal_components(matrices, count)
-    method = extraction.MaximumLikelihood if recipe.method == "MLA" else extraction.LeastSquares
-    is_cut_short, full = recipe.iterations or recipe.change, Stopping()
-    if recipe.method == "IPA" and is_cut_short:
-        # Only the textbook iteration stops where other programs stop. Left to run, it ends where Newton's does.
-        stopping = Stopping(recipe.iterations or 100_000, recipe.change or full.change)
-        return extraction.minimise(method(matrices, count), extraction.principal_axis_step, stopping)
-    if near is None and not is_cut_short and recipe.starts != 1:
-        return extraction.best_minimum(method, matrices, count, np.random.default_rng(recipe.seed))
-    change = recipe.change or (full.change if near is None else _REFIT_PRECISION)
-    start = None if near is None else np.tile(near.uniqueness, (len(matrices), 1))
-    stopping = Stopping(recipe.iterations or full.iterations, change)
-    return extraction.minimise(method(matrices, count), extraction.newton_step, stopping, start)
-
-
 def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution | None) -> tuple[Floats, Flags, Indices]:
-    method, (items, _, count) = ROTATIONS[recipe.rotation], loadings.shape
+    method = ROTATIONS[recipe.rotation]
+    items, _, count = loadings.shape
     weights = np.ones((items, 1, 1))
     if recipe.kaiser:
         lengths = np.linalg.norm(loadings, axis=2, keepdims=True)
         # A row of rounding error must not be blown up to full length.
         weights = np.where(lengths > 1e-7 * np.sqrt(diagonal(matrices))[..., None], 1 / lengths, 0)
     setting = np.asarray(recipe.setting_for(count), dtype=float)
-    setting = setting * weights if setting.ndim else np.full((items, 1, 1), setting)
+    setting = setting * weights if method.takes_target else np.full((items, 1, 1), setting)
     starts = rotation.random_starts(recipe.start_count, count, np.random.default_rng(recipe.seed))
     starts = np.broadcast_to(starts, (items, *starts.shape))
     if near is not None:
@@ -151,11 +147,11 @@ def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution |
         procrustes = rotation.oblique_procrustes if method.oblique else rotation.orthogonal_procrustes
         rivals = 0 if near.starts_at_best == recipe.start_count else _REFIT_STARTS - 1
         starts = np.concatenate([procrustes(loadings, near.pattern)[:, None], starts[:, :rivals]], axis=1)
-    tolerance = 1e-10 if near is None else _REFIT_PRECISION / 10
+    tolerance = 1e-10 if near is None else REFIT_PRECISION / 10
     best, at_best = rotation.best_of_starts(loadings * weights, method, setting, starts, tolerance)
     axes = np.where(best.converged[:, None, None], best.axes, np.eye(count))
-    if recipe.rotation == "PROMAX":
-        axes = axes @ rotation.promax(loadings @ axes, recipe.power)
+    if method.oblique_step:
+        axes = axes @ method.oblique_step(loadings @ axes, recipe.power)
     return axes, best.converged, at_best
 
 
@@ -164,4 +160,6 @@ def arrangement(pattern: Floats, phi: Floats) -> tuple[Indices, Floats]:
     scaled = pattern / np.abs(pattern).max(axis=(-2, -1), keepdims=True)
     cubes = (scaled * scaled * scaled).sum(axis=-2, keepdims=True)
     signs = np.where(np.abs(cubes) > 1e-8, np.sign(cubes), majority_signs(scaled))
-    return np.lexsort((np.abs(scaled).round(6).argmax(axis=-2), -variances(scaled, phi).round(7)), axis=-1), signs
+    leading_variable = np.abs(scaled).round(6).argmax(axis=-2)
+    order = np.lexsort((leading_variable, -variances(scaled, phi).round(7)), axis=-1)
+    return order, signs

@@ -2,15 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from interp.stats.arrays import Flags, Floats, Indices, batches, column_norms, diagonal, in_parallel, inner, joined
-from interp.stats.criteria import Rotation
+from interp.stats.criteria import Criterion, geomin, oblimin, orthomax, target
 
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
+
+
+class Rotation(NamedTuple):
+    """A row of `ROTATIONS`, which is at the end of this file."""
+
+    criterion: Criterion
+    oblique: bool = False
+    """Whether the criterion is minimised over oblique axes."""
+    degree: int = 4
+    """The power of the loadings that the criterion grows with."""
+    option: str = ""
+    """The option that gives the criterion's setting."""
+    preset: Callable[[int], float] = lambda factors: 0.0
+    """The setting otherwise, from the number of factors."""
+    takes_target: bool = False
+    """Whether the setting is a variables-by-factors matrix, not a number."""
+    own_gamma: float | None = None
+    """A GAMMA that is accepted and changes nothing, since SYSTAT's dialogs write it out."""
+    oblique_step: Callable[[Floats, float], Floats] | None = None
+    """A second stage, which gives oblique axes from the rotated loadings and POWER."""
+    starts: int = 20
 
 
 class Descent(NamedTuple):
@@ -18,6 +40,14 @@ class Descent(NamedTuple):
     """The factors' axes as columns. The pattern is `loadings @ inv(axes).T`, and their correlations `axes.T @ axes`."""
     value: Floats
     converged: Flags
+
+    def of(self, items: Indices) -> Descent:
+        return Descent(self.axes[items], self.value[items], self.converged[items])
+
+    def store(self, items: Indices, found: Descent) -> None:
+        self.axes[items] = found.axes
+        self.value[items] = found.value
+        self.converged[items] = found.converged
 
 
 def random_starts(count: int, factors: int, random: np.random.Generator) -> Floats:
@@ -43,7 +73,7 @@ def best_of_starts(
     rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), loadings[0].size, 1 << 16)))
     values = np.where(rough.converged, rough.value, np.inf).reshape(count, each)
     at_best = values <= values.min(axis=1, keepdims=True) + 1e-8 * _size(loadings, rotation)[:, None]
-    best = Descent(*(part[np.arange(count) * each + at_best.argmax(axis=1)] for part in rough))
+    best = rough.of(np.arange(count) * each + at_best.argmax(axis=1))
     if tolerance < _ROUGHLY and best.converged.all():
         best = descend(loadings, rotation, setting, best.axes, tolerance)._replace(converged=best.converged)
     return best, at_best.sum(axis=1)
@@ -67,10 +97,10 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
     for steps in range(_MOST_STEPS + 1):
         steepness = inner(slope, slope)
         flat = steepness <= (tolerance * size) ** 2
-        done = flat | ~(length * size > 1e-12) | (steps == _MOST_STEPS)
+        stalled = ~(length * size > 1e-12)  # Also where the length is NaN.
+        done = flat | stalled | (steps == _MOST_STEPS)
         if done.any():
-            for whole, part in zip(result, (axes, value, flat), strict=True):
-                whole[items[done]] = part[done]
+            result.store(items[done], Descent(axes[done], value[done], flat[done]))
             if done.all():
                 break
             going = ~done
@@ -81,29 +111,35 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
         new_axes = move(axes, slope * length[:, None, None])
         new_value, new_slope = slope_at(loadings, rotation, setting, new_axes)
         better = new_value <= ceiling - 1e-4 * length * steepness + 1e-14 * size
-        moved, bent = new_axes - axes, new_slope - slope
-        overlap = inner(moved, bent)
-        estimate = inner(moved, moved) / overlap if steps % 2 else overlap / inner(bent, bent)
+        axes_change, slope_change = new_axes - axes, new_slope - slope
+        overlap = inner(axes_change, slope_change)
+        # Barzilai and Borwein's long and short steps take turns.
+        if steps % 2:
+            estimate = inner(axes_change, axes_change) / overlap
+        else:
+            estimate = overlap / inner(slope_change, slope_change)
         length = np.where(better, np.where(overlap > 0, estimate, length * 4), length / 4)
-        axes, slope = (np.where(better[:, None, None], *pair) for pair in ((new_axes, axes), (new_slope, slope)))
+        axes = np.where(better[:, None, None], new_axes, axes)
+        slope = np.where(better[:, None, None], new_slope, slope)
         value = np.where(better, new_value, value)
         ceiling = 0.8 * ceiling + 0.2 * value
     # Oblique factors that have fallen together are no solution.
-    return result._replace(converged=result.converged & (np.linalg.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7))
+    distinct = np.linalg.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7
+    return result._replace(converged=result.converged & distinct)
 
 
 def _orthogonal_slope(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> tuple[Floats, Floats]:
     rotated = loadings @ axes
     value, gradient = rotation.criterion(rotated, setting)
-    spin = rotated.mT @ gradient
-    return value, axes @ (spin - spin.mT) / 2
+    product = rotated.mT @ gradient
+    return value, axes @ (product - product.mT) / 2
 
 
 def _orthogonal_move(axes: Floats, step: Floats) -> Floats:
     """Cayley's transform keeps the axes at right angles."""
-    spin, identity = axes.mT @ step, np.eye(axes.shape[-1])
-    spin = (spin - spin.mT) / 4
-    moved: Floats = axes @ np.linalg.solve(identity + spin, identity - spin)
+    product, identity = axes.mT @ step, np.eye(axes.shape[-1])
+    skew = (product - product.mT) / 4
+    moved: Floats = axes @ np.linalg.solve(identity + skew, identity - skew)
     return moved
 
 
@@ -137,3 +173,15 @@ def promax(varimax: Floats, power: float) -> Floats:
     """Hendrickson and White (1964): the axes that best fit the varimax loadings raised to a power."""
     scaled = varimax / np.abs(varimax).max(axis=-2, keepdims=True)
     return oblique_procrustes(varimax, scaled * np.abs(scaled) ** (power - 1))
+
+
+ROTATIONS: Mapping[str, Rotation] = {
+    "VARIMAX": Rotation(orthomax, preset=lambda factors: 1.0, own_gamma=1),
+    "QUARTIMAX": Rotation(orthomax, own_gamma=0),
+    "EQUAMAX": Rotation(orthomax, preset=lambda factors: factors / 2),
+    "ORTHOMAX": Rotation(orthomax, option="GAMMA", preset=lambda factors: 1.0),
+    "OBLIMIN": Rotation(oblimin, oblique=True, option="GAMMA"),
+    "PROMAX": Rotation(orthomax, preset=lambda factors: 1.0, oblique_step=promax),
+    "GEOMIN": Rotation(geomin, oblique=True, degree=2, option="DELTA", preset=lambda factors: 0.01, starts=100),
+    "TARGET": Rotation(target, oblique=True, degree=2, option="TARGET", takes_target=True),
+}

@@ -3,10 +3,11 @@ import pytest
 from scipy import linalg, optimize, stats
 
 from interp import SycError
-from interp.stats import criteria, extraction, linear
+from interp.stats import extraction, linear
 from interp.stats.diagnostics import ChiSquare
 from interp.stats.factoring import Recipe, factor
 from interp.stats.retention import average_partial_correlations
+from interp.stats.rotation import ROTATIONS
 from tests.benchmarks.data import simulated
 from tests.support import close
 
@@ -16,11 +17,11 @@ def differences(function, at, step=1e-6):
     return np.array([(function(at + move) - function(at - move)) / (2 * step) for move in moves])
 
 
-@pytest.mark.parametrize("name", criteria.ROTATIONS)
+@pytest.mark.parametrize("name", ROTATIONS)
 @pytest.mark.parametrize("setting", [0.01, 0.6])
 def test_each_criterions_gradient_matches_finite_differences(name, setting):
-    loadings, criterion = np.random.default_rng(1).normal(size=(1, 7, 3)), criteria.ROTATIONS[name].criterion
-    given = np.where(loadings > 0.5, np.nan, setting) if name == "TARGET" else np.full((1, 1, 1), setting)
+    loadings, criterion = np.random.default_rng(1).normal(size=(1, 7, 3)), ROTATIONS[name].criterion
+    given = np.where(loadings > 0.5, np.nan, setting) if ROTATIONS[name].takes_target else np.full((1, 1, 1), setting)
     close(
         differences(lambda at: criterion(at, given)[0], loadings).ravel(), criterion(loadings, given)[1].ravel(), 1e-6
     )

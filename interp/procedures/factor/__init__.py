@@ -23,13 +23,14 @@ from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit
 from interp.runtime.handlers import Action, Analysis
 from interp.runtime.state import Runtime
-from interp.stats.criteria import ROTATIONS
+from interp.stats.extraction import METHODS
+from interp.stats.rotation import ROTATIONS
 
 _OPTIONS = (
     Option(
         "METHOD",
         "Components, iterated principal axes, maximum likelihood or least squares.",
-        choices=("PCA", "IPA", "MLA|ML", "ULS|MINRES"),
+        choices=tuple(f"{name}|{method.alias}" if method.alias else name for name, method in METHODS.items()),
         default="PCA",
         example="METHOD=MLA",
     ),
@@ -141,16 +142,17 @@ def model(runtime: Runtime, call: Call) -> None:
 
 def _validate(call: Call) -> None:
     options, rotation = call.options, call.options["ROTATE"]
-    for name in ("GAMMA", "DELTA", "TARGET"):
-        users = [each for each, entry in ROTATIONS.items() if entry.option == name]
-        # SYSTAT's dialogs write out a named rotation's own weight.
-        preset = {"VARIMAX": 1, "QUARTIMAX": 0}.get(rotation) if name == "GAMMA" else None
-        options.allow_only_if(name, rotation in users or options[name] == preset, "ROTATE=" + " or ".join(users))
-    options.allow_only_if("POWER", rotation == "PROMAX", "ROTATE=PROMAX")
+    chosen = ROTATIONS.get(rotation)
+    for option in dict.fromkeys(row.option for row in ROTATIONS.values() if row.option):
+        users = [name for name, row in ROTATIONS.items() if row.option == option]
+        is_own_gamma = option == "GAMMA" and chosen is not None and options[option] == chosen.own_gamma
+        options.allow_only_if(option, rotation in users or is_own_gamma, "ROTATE=" + " or ".join(users))
+    users = [name for name, row in ROTATIONS.items() if row.oblique_step]
+    options.allow_only_if("POWER", rotation in users, "ROTATE=" + " or ".join(users))
     options.allow_only_if("STARTS", rotation != "NONE" or options["STARTS"] == 1, "ROTATE")
     options.allow_only_if("DRAWS", options["NUMBER"] == "PARALLEL", "NUMBER=PARALLEL")
-    if rotation == "TARGET" and "TARGET" not in options:
-        raise SycError("ROTATE=TARGET needs a target.", options.span("ROTATE"), hint="Add TARGET=m.")
+    if chosen and chosen.takes_target and "TARGET" not in options:
+        raise SycError(f"ROTATE={rotation} needs a target.", options.span("ROTATE"), hint="Add TARGET=m.")
 
 
 @Analysis(

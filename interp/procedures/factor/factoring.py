@@ -39,7 +39,7 @@ class Factoring(NamedTuple):
 
     @property
     def is_components(self) -> bool:
-        return self.recipe.method == "PCA"
+        return self.recipe.is_components
 
     @property
     def is_oblique(self) -> bool:
@@ -70,11 +70,11 @@ class Factoring(NamedTuple):
         yield from filter(None, [self.tie_sentence(), self.heywood_sentence()])
 
     def heywood_sentence(self) -> str:
-        names = () if self.is_components else self.given.names.pick(np.flatnonzero(self.solution.heywood))
+        if self.is_components or not self.solution.heywood.any():
+            return ""
+        names = self.given.names.pick(np.flatnonzero(self.solution.heywood))
         advice = "Too many factors or too few cases are the usual causes."
-        return (
-            f"Heywood case: the uniqueness of {listing(names)} is at its lower bound, .005. {advice}" if names else ""
-        )
+        return f"Heywood case: the uniqueness of {listing(names)} is at its lower bound, .005. {advice}"
 
     def tie_sentence(self) -> str:
         """Any mixture of the eigenvectors of equal eigenvalues would do as well as the ones that were found."""
@@ -86,7 +86,7 @@ class Factoring(NamedTuple):
                 f"Eigenvalues {kept} and {kept + 1} are tied, so the cut between them is arbitrary: other {noun} would"
                 " fit as well. Choose a NUMBER that keeps all of the tied ones, or none."
             )
-        if len(ties) and self.recipe.rotation == "NONE":
+        if len(ties) and not self.recipe.rotates:
             return f"Eigenvalues {ties[0]} and {ties[0] + 1} are tied, so the directions of those {noun} are arbitrary."
         return ""
 

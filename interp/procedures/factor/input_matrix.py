@@ -17,16 +17,22 @@ from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics
 from interp.stats.arrays import standardised
-from interp.stats.association import Association, associate
+from interp.stats.association import MEASURES, Association, Measure, associate
 from interp.stats.linear import graded_eigen
 from interp.stats.moments import Cases
 
-_MEASURES = {"CORR": "PEARSON", "COV": "COVARIANCE", "POLYCHORIC": "POLYCHORIC"}
+# ESTIMATE's options for the matrix: the measure that each names, and what the report calls it.
+_MATRICES = {
+    "CORR": ("PEARSON", "correlations"),
+    "COV": ("COVARIANCE", "covariances"),
+    "POLYCHORIC": ("POLYCHORIC", "polychoric correlations"),
+}
 
 
 class InputMatrix(NamedTuple):
     names: Names
     measure: str
+    noun: str
     matrix: Floats
     correlation: Floats
     eigenvalues: Floats
@@ -39,7 +45,11 @@ class InputMatrix(NamedTuple):
 
     @property
     def is_covariance(self) -> bool:
-        return self.measure == "COVARIANCE"
+        return MEASURES[self.measure].kind == "COVARIANCE"
+
+    @property
+    def is_latent(self) -> bool:
+        return MEASURES[self.measure].is_latent
 
     def singularity(self) -> str:
         """Why the matrix has no inverse, or "" where it has one."""
@@ -53,7 +63,8 @@ class InputMatrix(NamedTuple):
 
 
 def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], group: Group) -> InputMatrix:
-    data, measure = runtime.data, _MEASURES[options.chosen("matrix", "CORR")]
+    measure_name, noun = _MATRICES[options.chosen("matrix", "CORR")]
+    data, measure = runtime.data, MEASURES[measure_name]
     names, cases, found, doubts = names_of(chosen), None, None, []
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
@@ -65,11 +76,11 @@ def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], gro
     else:
         options.allow_only_if("N", False, "a matrix as the data: cases are counted")
         cases = group.cases(chosen)
-        found = associate(measure, cases, names, "PAIRWISE" in options)
+        found = associate(measure_name, cases, names, "PAIRWISE" in options)
         matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, "PAIRWISE" in options)]
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
-        if measure == "POLYCHORIC":
+        if measure.is_latent:
             doubts = list(perfect_pairs(matrix, names))
     correlation = standardised(matrix)
     values = np.linalg.eigvalsh(correlation)
@@ -84,15 +95,19 @@ def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], gro
         )
         values = np.linalg.eigvalsh(correlation)
     rank = int(diagnostics.rank(values))
-    eigenvalues = graded_eigen(matrix)[0] if measure == "COVARIANCE" else values[::-1]
+    eigenvalues = graded_eigen(matrix)[0] if measure.kind == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
-    return InputMatrix(names, measure, matrix, correlation, eigenvalues, rank, n, remarks, doubts, cases, found)
+    return InputMatrix(
+        names, measure_name, noun, matrix, correlation, eigenvalues, rank, n, remarks, doubts, cases, found
+    )
 
 
-def _indefinite(correlation: Floats, least: float, names: Names, measure: str, found: Association | None) -> SycError:
+def _indefinite(
+    correlation: Floats, least: float, names: Names, measure: Measure, found: Association | None
+) -> SycError:
     if found is None:
         cause = "A mistyped or wrongly signed value is the usual cause; rounding and pairwise deletion are others."
-    elif measure == "POLYCHORIC":
+    elif measure.is_latent:
         cause = "Polychoric correlations are estimated pair by pair, and sparse tables can make them disagree."
     else:
         cause = "Pairwise deletion is the cause: each correlation comes from other cases. LISTWISE avoids it."
@@ -103,51 +118,58 @@ def _indefinite(correlation: Floats, least: float, names: Names, measure: str, f
     )
 
 
-def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Floats:
-    """The full matrix of the chosen variables, from either triangle or both."""
+def _stored_rows(data: Dataset, chosen: list[Variable], group: Group) -> list[int]:
+    """The group's row for each variable: by the rows' labels, or else in the order of the columns."""
     table, names = data.table.take_rows(group.rows), names_of(chosen)
     labels = table.row_names or next((each.values for each in table if each.type != "numbers"), ())
     by_name, variables = Names(map(legalised, labels)), names_of(data.analysable())
     if set(names.keys) <= set(by_name.keys) and not by_name.repeated():
-        rows = [by_name.require(name, "row") for name in names]
-    elif table.height == len(variables) and set(names) <= set(variables):
-        rows = [variables.require(name, "variable") for name in names]
-    else:
-        hint = "If the file holds a matrix for each group, name its grouping variables in BY."
-        raise SycError(
-            f"The matrix has {counted(table.height, 'row')} for {counted(len(variables), 'variable')}.", hint=hint
-        )
+        return [by_name.require(name, "row") for name in names]
+    if table.height == len(variables) and set(names) <= set(variables):
+        return [variables.require(name, "variable") for name in names]
+    hint = "If the file holds a matrix for each group, name its grouping variables in BY."
+    raise SycError(
+        f"The matrix has {counted(table.height, 'row')} for {counted(len(variables), 'variable')}.", hint=hint
+    )
+
+
+def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Floats:
+    """The full matrix of the chosen variables, from either triangle or both."""
+    rows, names = _stored_rows(data, chosen, group), names_of(chosen)
+    is_correlation = data.table.traits.kind == "CORRELATION"
     values = np.column_stack([variable.numbers()[group.rows][rows] for variable in chosen])
-    if data.table.traits.kind == "CORRELATION":
+    if is_correlation:
         np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
     # Some programs print zeros, not blanks, above the diagonal.
-    for is_empty_above, part in ((not np.triu(values, 1).any(), values), (not np.tril(values, -1).any(), values.T)):
-        if is_empty_above:
-            part[np.triu_indices(len(part), 1)] = part.T[np.triu_indices(len(part), 1)]
+    above = np.triu_indices(len(values), 1)
+    if not values[above].any():
+        values[above] = values.T[above]
+    elif not values.T[above].any():
+        values.T[above] = values[above]
     scale = np.sqrt(np.abs(np.outer(np.diag(values), np.diag(values))))
     full: Floats = np.fmax(values, values.T)
     faults = {
         "is missing": np.isnan(full),
         "differs above and below the diagonal": np.abs(values - values.T) > 1e-8 * scale,
         "is not a positive variance": np.diag(np.diag(full) <= 0),
-        "is on the diagonal, and should be 1": np.diag(
-            (np.abs(np.diag(full) - 1) > 1e-6) & (data.table.traits.kind == "CORRELATION")
-        ),
     }
+    if is_correlation:
+        faults["is on the diagonal, and should be 1"] = np.diag(np.abs(np.diag(full) - 1) > 1e-6)
     for fault, cells in faults.items():
-        for i, j in np.argwhere(cells)[:1]:
+        if cells.any():
+            i, j = np.argwhere(cells)[0]
             raise SycError(f"The matrix's value for {names[i]} and {names[j]} {fault}.")
     return full
 
 
-def _rescaled(data: Dataset, matrix: Floats, measure: str, n: float | None) -> Floats:
+def _rescaled(data: Dataset, matrix: Floats, measure: Measure, n: float | None) -> Floats:
     kind = data.table.traits.kind
     if kind == "DISSIMILARITY":
         raise SycError("Dissimilarities cannot be factored.")
-    if measure == "PEARSON":
+    if measure.kind == "CORRELATION" and not measure.is_latent:
         return standardised(matrix)
-    if measure == "POLYCHORIC" or kind == "CORRELATION":
-        needs = "cases" if measure == "POLYCHORIC" else "cases or covariances"
+    if measure.is_latent or kind == "CORRELATION":
+        needs = "cases" if measure.is_latent else "cases or covariances"
         raise SycError(
             f"That needs {needs}, and the data are a {kind.lower()} matrix.", hint="CORR factors it as it is."
         )

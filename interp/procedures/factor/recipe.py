@@ -11,18 +11,15 @@ from interp.model.matrix import Floats
 from interp.model.names import Names
 from interp.procedures.factor.retaining import target_of
 from interp.runtime.state import Runtime
-from interp.stats.criteria import ROTATIONS
 from interp.stats.factoring import Recipe
+from interp.stats.rotation import ROTATIONS
 
 
 def recipe_of(runtime: Runtime, options: Options, names: Names) -> Recipe:
-    rotation = options["ROTATE"]
-    option = ROTATIONS[rotation].option if rotation in ROTATIONS else ""
-    setting = _target(runtime, options, names) if option == "TARGET" else options[option] if option else None
     return Recipe(
         method=options["METHOD"],
-        rotation=rotation,
-        setting=setting,
+        rotation=options["ROTATE"],
+        setting=_setting(runtime, options, names),
         power=options["POWER"],
         kaiser=options["NORM"] == "KAISER",
         starts=options["STARTS"],
@@ -30,6 +27,17 @@ def recipe_of(runtime: Runtime, options: Options, names: Names) -> Recipe:
         change=options["CONV"],
         seed=runtime.state.seed,
     )
+
+
+def _setting(runtime: Runtime, options: Options, names: Names) -> float | Floats | None:
+    """What the options give the rotation's criterion, if anything."""
+    rotation = ROTATIONS.get(options["ROTATE"])
+    if rotation is None or not rotation.option:
+        return None
+    if rotation.takes_target:
+        return _target(runtime, options, names)
+    setting: float | None = options[rotation.option]
+    return setting
 
 
 def _target(runtime: Runtime, options: Options, names: Names) -> Floats:

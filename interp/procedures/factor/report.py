@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,16 +18,10 @@ from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.plots import loadings_plot, scree_plot
 from interp.runtime.fit import Section
 from interp.stats import diagnostics
-from interp.stats.criteria import ROTATIONS
+from interp.stats.extraction import METHODS
 from interp.stats.factoring import variances
+from interp.stats.rotation import ROTATIONS
 
-_METHODS = {
-    "PCA": "Principal components",
-    "IPA": "Iterated principal axis factors",
-    "MLA": "Maximum likelihood factors",
-    "ULS": "Unweighted least squares factors",
-}
-_MATRICES = {"PEARSON": "correlations", "COVARIANCE": "covariances", "POLYCHORIC": "polychoric correlations"}
 _EIGENVALUES_WHEN_SHORT = 30
 
 
@@ -65,43 +60,50 @@ def _coefficients(options: Options, factoring: Factoring) -> Iterator[Table]:
 def plots(options: Options, factoring: Factoring) -> Iterator[Plot]:
     given, chance = factoring.given, factoring.retained.random_eigenvalues
     yield scree_plot("Scree plot", given.eigenvalues, factoring.retained.number, chance)
-    title = "Loadings" if factoring.recipe.rotation == "NONE" else f"Loadings after {factoring.recipe.rotation}"
+    title = f"Loadings after {factoring.recipe.rotation}" if factoring.recipe.rotates else "Loadings"
     yield loadings_plot(title, _in_print_order(options, factoring, factoring.solution.pattern))
 
 
 def _settings(factoring: Factoring) -> Iterator[str]:
     given, recipe, solution, kept = factoring.given, factoring.recipe, factoring.solution, factoring.retained
-    yield f"{_METHODS[recipe.method]} of the {_MATRICES[given.measure]} of {len(given.names)} variables."
+    yield f"{METHODS[recipe.method].title} of the {given.noun} of {len(given.names)} variables."
     yield from given.remarks
     yield f"Kept {counted(kept.number, 'component' if factoring.is_components else 'factor')}, {kept.reason}."
     if not factoring.is_components:
-        limits = "".join(
-            f", {name}={value:g}" for name, value in (("ITER", recipe.iterations), ("CONV", recipe.change)) if value
-        )
-        steps = counted(int(solution.iterations), "iteration") + limits
-        yield (
-            f"Converged in {steps}."
-            if solution.converged
-            else f"NOT CONVERGED after {steps}: these are not final estimates."
-        )
+        yield _convergence(factoring)
     if solution.has_rivals:
         yield "The fit has several optima, a sign of too many factors. This is the best of those found."
-    if recipe.rotation != "NONE" and kept.number == 1:
+    if recipe.rotates and kept.number == 1:
         yield "One factor cannot be rotated."
-    elif recipe.rotation != "NONE":
+    elif recipe.rotates:
         norm = "with" if recipe.kaiser else "without"
         reached = f"{solution.starts_at_best} of {counted(recipe.start_count, 'start')} reached the best value"
         yield f"Rotation: {_rotation_name(factoring)}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
-        if recipe.rotation == "TARGET":
+        if ROTATIONS[recipe.rotation].takes_target:
             yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
     yield from filter(None, [factoring.tie_sentence(), factoring.heywood_sentence()])
 
 
+def _convergence(factoring: Factoring) -> str:
+    recipe, solution = factoring.recipe, factoring.solution
+    steps = counted(int(solution.iterations), "iteration")
+    if recipe.iterations:
+        steps += f", ITER={recipe.iterations:g}"
+    if recipe.change:
+        steps += f", CONV={recipe.change:g}"
+    if solution.converged:
+        return f"Converged in {steps}."
+    return f"NOT CONVERGED after {steps}: these are not final estimates."
+
+
 def _rotation_name(factoring: Factoring) -> str:
     recipe = factoring.recipe
-    if recipe.rotation in ("PROMAX", "TARGET"):
-        return recipe.rotation + f", Power = {recipe.power:g}" * (recipe.rotation == "PROMAX")
-    parameter = ROTATIONS[recipe.rotation].option.title() or "Gamma"
+    rotation = ROTATIONS[recipe.rotation]
+    if rotation.takes_target:
+        return recipe.rotation
+    if rotation.oblique_step:
+        return f"{recipe.rotation}, Power = {recipe.power:g}"
+    parameter = rotation.option.title() or "Gamma"
     return f"{recipe.rotation}, {parameter} = {recipe.setting_for(factoring.retained.number):g}"
 
 
@@ -112,7 +114,7 @@ def _row(title: str, values: Floats, footnote: str = "") -> Table:
 def _eigenvalues(factoring: Factoring, in_full: bool) -> Iterator[Result]:
     values, kept = factoring.given.eigenvalues, factoring.retained
     shown = len(values) if in_full else max(_EIGENVALUES_WHEN_SHORT, kept.number + 5)
-    more = f"PRINT MEDIUM shows all {len(values):,}." * (shown < len(values))
+    more = f"PRINT MEDIUM shows all {len(values):,}." if shown < len(values) else ""
     yield _row("Latent Roots (Eigenvalues)", values[:shown], more)
     near = slice(kept.number + 3)
     if kept.random_eigenvalues is not None:
@@ -137,23 +139,25 @@ def _eigenvalue_tests(given: InputMatrix) -> Iterator[Result]:
         yield Text(f"{title}: not available, since {obstacle}.")
     elif given.n:
         test = diagnostics.sphericity(given.correlation, given.n)
-        scale = " (of the correlations)" * given.is_covariance
+        scale = " (of the correlations)" if given.is_covariance else ""
         lines = f"{title}{scale}, N = {given.n:.0f}\nCSQ = {test.statistic:.4f}   P = {test.p:.4f}   df = {test.df:.2f}"
         yield Text(lines, {"n": given.n, "chi_square": test.statistic, "p": test.p, "df": test.df})
 
 
 def _obstacle_to_sphericity(given: InputMatrix) -> str:
-    if given.measure == "POLYCHORIC":
-        return "it does not hold for polychoric correlations"
+    if given.is_latent:
+        return f"it does not hold for {given.noun}"
     return _obstacle_to_tests(given)
 
 
 def _obstacle_to_tests(given: InputMatrix) -> str:
+    if singularity := given.singularity():
+        return singularity
     if not given.n:
-        return given.singularity() or "N is not known (add N=n)"
-    return given.singularity() or (
-        f"N is too small for {len(given.names)} variables" if given.n <= len(given.names) else ""
-    )
+        return "N is not known (add N=n)"
+    if given.n <= len(given.names):
+        return f"N is too small for {len(given.names)} variables"
+    return ""
 
 
 def _adequacy(given: InputMatrix) -> Iterator[Result]:
@@ -163,9 +167,7 @@ def _adequacy(given: InputMatrix) -> Iterator[Result]:
         )
         return
     adequacy = diagnostics.sampling_adequacy(given.correlation)
-    value = (
-        f"= {adequacy.overall:.4f}" if adequacy.overall == adequacy.overall else "is undefined: no variables correlate"
-    )
+    value = "is undefined: no variables correlate" if math.isnan(adequacy.overall) else f"= {adequacy.overall:.4f}"
     yield Text(f"Kaiser-Meyer-Olkin measure of sampling adequacy (KMO) {value}.", {"kmo": adequacy.overall})
     if given.n and not _obstacle_to_sphericity(given):
         test = diagnostics.sphericity(given.correlation, given.n - 1)
@@ -189,16 +191,13 @@ def _in_print_order(options: Options, factoring: Factoring, values: Floats, colu
 
 def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
     solution, total = factoring.solution, np.trace(factoring.given.matrix)
-    noun, mark = (
-        "Components" if factoring.is_components else "Factors",
-        "" if solution.converged else " (NOT CONVERGED)",
-    )
-
+    noun = "Components" if factoring.is_components else "Factors"
+    mark = "" if solution.converged else " (NOT CONVERGED)"
     numbers = [str(number) for number in range(1, factoring.retained.number + 1)]
 
     def loadings(title: str, values: Floats, *more: str) -> Table:
         matrix = _in_print_order(options, factoring, values, Names([*numbers, *more]))
-        hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." * bool(options["BLANK"])
+        hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." if options["BLANK"] else ""
         return Table(title + mark, matrix, blank_below=dict.fromkeys(numbers, options["BLANK"]), footnote=hidden)
 
     def explained(title: str, amounts: Floats) -> Iterator[Table]:
@@ -209,7 +208,7 @@ def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
         unique = np.diag(factoring.given.matrix) - solution.communalities
         return loadings(title, np.column_stack([values, solution.communalities, unique]), "Communality", "Uniqueness")
 
-    is_rotated = factoring.recipe.rotation != "NONE" and factoring.retained.number > 1
+    is_rotated = factoring.recipe.rotates and factoring.retained.number > 1
     unrotated = " (unrotated)" if is_rotated else ""
     table = loadings if factoring.is_components else with_communalities
     first = "Component loadings" if factoring.is_components else "Factor pattern and communalities"
@@ -225,27 +224,33 @@ def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
         yield loadings("Rotated Structure Matrix", solution.structure)
 
 
-def _fit(factoring: Factoring) -> Iterator[Result]:
+def _likelihood_figures(factoring: Factoring) -> tuple[dict[str, float], str]:
+    """The chi-square and the indices that rest on it, and a footnote for any that are lacking."""
     given = factoring.given
-    figures = {"RMSR": diagnostics.root_mean_square_residual(factoring.residuals)}
+    obstacle = _obstacle_to_tests(given)
+    if obstacle or not given.n:
+        return {}, f"Chi-square and the indices that rest on it are not available, since {obstacle}."
+    fit = diagnostics.likelihood_fit(
+        given.correlation, factoring.solution.uniqueness, factoring.retained.number, given.n
+    )
+    has_gaps = given.association is not None and given.n < given.association.used.total
+    is_valid = not given.is_latent and not has_gaps
+    figures = {"Chi-square": fit.test.statistic, "df": fit.test.df}
+    if fit.test.df:
+        figures |= {"p": fit.test.p if is_valid else np.nan, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
+    if is_valid:
+        return figures, ""
+    return figures, (
+        "There is no p: for polychoric and pairwise correlations the chi-square runs too high, and the"
+        " indices that rest on it understate the fit."
+    )
+
+
+def _fit(factoring: Factoring) -> Iterator[Result]:
+    figures: dict[str, float] = {}
     footnote = ""
-    if factoring.recipe.method == "MLA":
-        if obstacle := _obstacle_to_tests(given):
-            footnote = f"Chi-square and the indices that rest on it are not available, since {obstacle}."
-        elif given.n:
-            fit = diagnostics.likelihood_fit(
-                given.correlation, factoring.solution.uniqueness, factoring.retained.number, given.n
-            )
-            figures = {"Chi-square": fit.test.statistic, "df": fit.test.df} | figures
-            has_gaps = given.association is not None and given.n < given.association.used.total
-            is_valid = given.measure != "POLYCHORIC" and not has_gaps
-            if fit.test.df:
-                figures |= {"p": fit.test.p if is_valid else np.nan, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
-                figures["RMSR"] = figures.pop("RMSR")
-            if not is_valid:
-                footnote = (
-                    "There is no p: for polychoric and pairwise correlations the chi-square runs too high, and the"
-                    " indices that rest on it understate the fit."
-                )
+    if METHODS[factoring.recipe.method].has_chi_square:
+        figures, footnote = _likelihood_figures(factoring)
+    figures["RMSR"] = diagnostics.root_mean_square_residual(factoring.residuals)
     table = Matrix.of(list(figures.values()), columns=figures)
     yield Table("Fit", table, {"df": 0}, numbered=False, footnote=footnote)

@@ -13,6 +13,7 @@ from interp.model.matrix import Floats, Matrix
 from interp.procedures.factor.input_matrix import InputMatrix
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics, retention
+from interp.stats.extraction import METHODS
 from interp.stats.ranks import Ordered
 
 
@@ -24,18 +25,12 @@ class Retained(NamedTuple):
 
 
 def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained:
-    values, number = given.eigenvalues, options["NUMBER"]
-    if number is None and "TARGET" in options and "EIGEN" not in options:
-        kept = Retained(target_of(runtime, options).width, "as in the target")
-    elif number == "PARALLEL":
-        kept = _by_parallel_analysis(runtime, options["DRAWS"], given)
-    elif number == "MAP":
-        averages = retention.average_partial_correlations(given.correlation)
-        kept = Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
-    else:
-        kept = Retained(number, "as asked") if number else _above(values, float(values.mean()))
-    if "EIGEN" in options and ((cut := _above(values, options["EIGEN"])).number < kept.number or number is None):
-        kept = kept._replace(number=cut.number, reason=cut.reason)
+    values = given.eigenvalues
+    kept = _by_number(runtime, options, given)
+    if "EIGEN" in options:
+        cut = _above(values, options["EIGEN"])
+        if options["NUMBER"] is None or cut.number < kept.number:
+            kept = kept._replace(number=cut.number, reason=cut.reason)
     if kept.number == 0:
         raise SycError(
             f"No factor is kept {kept.reason}. The eigenvalues are {listing(f'{value:.4g}' for value in values)}.",
@@ -46,6 +41,21 @@ def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained
         message = f"The target has {counted(width, 'column')} for {counted(kept.number, 'factor')}."
         raise SycError(message, options.span("TARGET"))
     return kept
+
+
+def _by_number(runtime: Runtime, options: Options, given: InputMatrix) -> Retained:
+    """What NUMBER asks for, or what stands in for it."""
+    number = options["NUMBER"]
+    if number == "PARALLEL":
+        return _by_parallel_analysis(runtime, options["DRAWS"], given)
+    if number == "MAP":
+        averages = retention.average_partial_correlations(given.correlation)
+        return Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
+    if number is not None:
+        return Retained(number, "as asked")
+    if "TARGET" in options and "EIGEN" not in options:
+        return Retained(target_of(runtime, options).width, "as in the target")
+    return _above(given.eigenvalues, float(given.eigenvalues.mean()))
 
 
 def target_of(runtime: Runtime, options: Options) -> Matrix:
@@ -69,7 +79,7 @@ def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> R
         noise = np.sqrt((n - 1) / (found.moments.counts - 1))
         if (mass := found.used.mass) is not None and found.used.weight is not None:
             noise *= np.sqrt(n * (mass @ found.used.weight)) / mass.sum()
-        if given.measure == "POLYCHORIC":
+        if given.is_latent:
             from interp.stats.polychoric import reliabilities
 
             kept = reliabilities(Ordered(found.used))
@@ -77,13 +87,14 @@ def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> R
     with runtime.progress("Parallel analysis", draws) as advance:
         deviations = np.sqrt(np.diag(given.matrix))
         chance = retention.parallel_analysis(deviations, int(n), noise, draws, runtime.random_seed(), advance)
+    # The eigenvalues before the first that chance reaches.
     count = int(np.cumprod(given.eigenvalues > chance).sum())
     return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
 
 
 def _require_supported(given: InputMatrix, count: int, method: str) -> None:
     size = len(given.names)
-    if method == "PCA":
+    if METHODS[method].is_components:
         if count > given.rank:
             cause = f", since {singularity}" if (singularity := given.singularity()) else ""
             raise SycError(

@@ -19,7 +19,7 @@ class Solver:
 
     def add(self, matrix: Floats, factors: int) -> int:
         """Gives the ticket with which to ask for its solution."""
-        if self.recipe.rotation != "NONE":
+        if self.recipe.rotates:
             starts = self.recipe.start_count
             require_memory(4 * starts * factors**2, f"Rotating from {starts:,} starts")
         ticket = len(self._waiting) + len(self._solved)
