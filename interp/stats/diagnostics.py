@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from interp.stats.arrays import Flags, Floats, diagonal, outer, standardised
 from interp.stats.linear import eigen
+from interp.stats.tails import chi_square_tail
 
 _ZERO = 1e-11
 """An eigenvalue of a correlation matrix below this share of the largest is rounding error."""
@@ -21,17 +21,7 @@ class ChiSquare(NamedTuple):
 
     @property
     def p(self) -> float:
-        """The upper tail, as the finite sum that whole degrees of freedom allow (Abramowitz and Stegun 26.4.4, 26.4.5).
-
-        Loading scipy for it would take longer than most analyses.
-        """
-        half, odd = self.statistic / 2, self.df % 2
-        if half <= 0 or self.df <= 0:
-            return 1.0 if self.df > 0 else np.nan
-        powers = np.arange(odd / 2, self.df / 2)
-        near = powers[np.abs(powers - min(half, self.df / 2)) < 50 + 10 * math.sqrt(self.df)].tolist()
-        terms = (math.exp(power * math.log(half) - half - math.lgamma(power + 1)) for power in near)
-        return min(odd * math.erfc(math.sqrt(half)) + math.fsum(terms), 1.0)
+        return chi_square_tail(self.statistic, self.df)
 
 
 def is_indefinite(eigenvalues: Floats) -> Flags:

@@ -81,10 +81,25 @@ def test_of_several_minima_the_best_is_found_whatever_the_order():
     close(moved.uniqueness, best.uniqueness[:, order], 1e-6)
 
 
-@pytest.mark.parametrize("df", [1, 2, 3, 10, 277, 40_455, 1_999_000])
+@pytest.mark.parametrize("df", [1, 2, 3, 10, 277, 1999, 2000, 2001, 40_455, 1_999_000])
 def test_the_chi_square_tail_agrees_with_scipy(df):
     for statistic in [*stats.chi2.isf([1 - 1e-9, 0.9, 0.5, 0.01, 1e-12], df), 0, 1e9]:
         assert ChiSquare(statistic, df).p == pytest.approx(stats.chi2.sf(statistic, df), rel=1e-7, abs=1e-300)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "df", "p"),
+    [
+        (0.2, 0.5, 0.391661154271034),
+        (3.7, 2.5, 0.223300850324693),
+        (12, 7.3, 0.114488828802215),
+        (80, 10.25, 6.60628826047005e-13),
+        (2100, 1999.5, 0.0577587375582335),
+        (2600, 2500.75, 0.0815614889836308),
+    ],
+)
+def test_the_chi_square_tail_agrees_with_rs_pchisq_for_fractional_df(statistic, df, p):
+    assert ChiSquare(statistic, df).p == pytest.approx(p, rel=1e-11, abs=0)
 
 
 def test_velicers_averages_agree_with_psych(session):
