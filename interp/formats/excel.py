@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -75,9 +78,11 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     cells = list(columns.values())
     # A row of empty cells would be passed over as blank.
     empty = set(empty_cases(cells).tolist())
+    # Zipped in memory: XlsxWriter leaves its ZipFile open if a write fails, and Python then prints a traceback.
+    zipped = BytesIO()
     try:
         with TemporaryDirectory() as scratch:
-            workbook = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+            workbook = Workbook(zipped, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
             sheet = workbook.add_worksheet()
             sheet.freeze_panes(1, 0)
             for place, heading in enumerate(columns):
@@ -86,16 +91,22 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
                     sheet.write_string(0, place, heading)
             for case, row in enumerate(zip(*cells, strict=True)):
                 for place, value in enumerate(["NA"] if case in empty else row):
-                    if not isinstance(value, str):
-                        if value == value:
-                            sheet.write_number(case + 1, place, _Exact(value))
-                    elif len(value) > _LONGEST_TEXT:
-                        raise SycError(f"a cell holds at most {_LONGEST_TEXT:,} characters.")
-                    elif value.startswith("<r>") and value.endswith("</r>"):
-                        # XlsxWriter would take this for its own markup.
-                        sheet.write_rich_string(case + 1, place, value[:1], value[1:2], value[2:])
-                    elif value:
-                        sheet.write_string(case + 1, place, value)
+                    _write_cell(sheet, case + 1, place, value)
             workbook.close()
     except XlsxFileError as failure:
         raise SycError(f"{failure}.") from None
+    path.write_bytes(zipped.getvalue())
+
+
+def _write_cell(sheet: Any, row: int, column: int, value: float | str) -> None:
+    """A missing value leaves the cell empty."""
+    if not isinstance(value, str):
+        if not math.isnan(value):
+            sheet.write_number(row, column, _Exact(value))
+    elif len(value) > _LONGEST_TEXT:
+        raise SycError(f"a cell holds at most {_LONGEST_TEXT:,} characters.")
+    elif value.startswith("<r>") and value.endswith("</r>"):
+        # XlsxWriter would take this for its own markup.
+        sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])
+    elif value:
+        sheet.write_string(row, column, value)

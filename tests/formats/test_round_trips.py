@@ -1,7 +1,9 @@
 """Whatever is saved reads back the same, or the save is refused."""
 
 import datetime
+import gc
 import os
+import sys
 import zipfile
 from pathlib import Path
 
@@ -15,7 +17,9 @@ from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 from interp import Matrix, Session, SycError, formats
-from interp.formats import delimited
+from interp.formats import delimited, excel
+from interp.formats.tables import Reading
+from interp.model.data import Data
 from tests.support import close, opened, refusal, said, same_table
 
 WRITABLE = [suffix for suffix, entry in formats.BY_SUFFIX.items() if entry.writable]
@@ -167,3 +171,13 @@ def test_the_index_of_a_pandas_file_is_row_names_or_nothing(index, names):
 def test_saved_loadings_remember_that_they_did_not_converge(limit, suffix, session):
     session.run(f"USE youth\nFACTOR\nSAVE f{suffix} / LOADINGS\nESTIMATE / METHOD=IPA NUMBER=2 {limit}")
     assert ("converge" in said(Session().run(f"MATCH f{suffix} f{suffix}")).lower()) == bool(limit)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_workbook_on_a_full_disk_fails_without_a_stray_traceback(monkeypatch):
+    strays = []
+    monkeypatch.setattr(sys, "unraisablehook", strays.append)
+    with pytest.raises((OSError, SycError), match="No space left"):
+        excel.write(Data.of(Matrix.of([1, 2], columns=["a", "b"])), Path("/dev/full"), Reading(print), ".xlsx")
+    gc.collect()
+    assert strays == []
