@@ -36,5 +36,7 @@ def cases_sentence(data: Dataset, given: Cases, found: Association, pairwise: bo
 
 def perfect_pairs(latent_correlations: Floats, names: Names) -> Iterator[str]:
     """A warning, if there are any."""
-    if pairs := [f"{names[j]} with {names[i]}" for i, j in np.argwhere(np.tril(np.abs(latent_correlations) == 1, -1))]:
+    is_perfect = np.tril(np.abs(latent_correlations) == 1, -1)
+    pairs = [f"{names[j]} with {names[i]}" for i, j in np.argwhere(is_perfect)]
+    if pairs:
         yield f"Empty cells in their table put the estimate at 1 or -1 for {listing(pairs)}."

@@ -36,7 +36,7 @@ def consensus(solutions: Sequence[Floats], near: Floats | None = None) -> Floats
         return aligned(_settle(units, near), near)
     counts = [int(unit.any(axis=-2).sum(axis=-1).max()) for unit in units]
     seeds = [unit for unit, count in zip(units, counts, strict=True) if count == max(counts)][:_MOST_SEEDS]
-    candidates = np.array([_settle(units, seed[..., seed.reshape(-1, seed.shape[-1]).any(axis=0)]) for seed in seeds])
+    candidates = np.array([_settle(units, _without_zero_columns(seed)) for seed in seeds])
     totals = column_norms(candidates).sum(axis=-1, keepdims=True).round(9)
     best = np.take_along_axis(candidates, totals.argmax(axis=0, keepdims=True), axis=0)[0]
     # The direction is the solutions' mean direction, and the length their mean length.
@@ -44,6 +44,11 @@ def consensus(solutions: Sequence[Floats], near: Floats | None = None) -> Floats
     loadings = np.nan_to_num(unit_columns(best)) * lengths.sum(axis=0) / np.maximum((lengths > 0).sum(axis=0), 1)
     order, signs = arrangement(loadings, np.eye(loadings.shape[-1]))
     return np.take_along_axis(loadings * signs, order[..., None, :], axis=-1)
+
+
+def _without_zero_columns(stack: Floats) -> Floats:
+    is_used = stack.reshape(-1, stack.shape[-1]).any(axis=0)
+    return stack[..., is_used]
 
 
 def _settle(units: Sequence[Floats], total: Floats) -> Floats:

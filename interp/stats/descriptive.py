@@ -16,7 +16,10 @@ class Description:
 
     def __init__(self, values: Floats, frequency: Floats | None = None, weight: Floats | None = None) -> None:
         given = Cases([values], frequency, weight)
-        cases = given.only(~np.isnan(values) if given.mass is None else ~np.isnan(values) & (given.mass > 0))
+        present = ~np.isnan(values)
+        if given.mass is not None:
+            present &= given.mass > 0
+        cases = given.only(present)
         require_countable(cases.total)
         self._cases = cases
         self.n = np.float64(cases.total)
@@ -42,7 +45,10 @@ class Description:
     def _moment(self, order: int) -> np.float64:
         deviations = self._scaled[0]
         squares = deviations * deviations
-        return self._average(squares if order == 2 else squares * (deviations if order == 3 else squares))
+        if order == 2:
+            return self._average(squares)
+        # Products are many times faster than powers.
+        return self._average(squares * deviations if order == 3 else squares * squares)
 
     @cached_property
     def sd(self) -> np.float64:

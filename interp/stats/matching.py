@@ -62,10 +62,22 @@ def aligned(loadings: Floats, reference: Floats) -> Floats:
     """The columns permuted and reflected to the reference's. A reference column without a partner gets zeros."""
     congruences = np.nan_to_num(congruence(reference, loadings))
     partners = best_partners(congruences)
-    signs = np.where(matched_values(congruences, partners) < 0, -1, 1) * (partners != UNMATCHED)
+    signs = np.where(matched_values(congruences, partners) < 0, -1, 1)
+    signs[partners == UNMATCHED] = 0
     loadings = np.broadcast_to(loadings, (*partners.shape[:-1], *loadings.shape[-2:]))
     result: Floats = np.take_along_axis(loadings, partners[..., None, :], axis=-1) * signs[..., None, :]
     return result
+
+
+class _Candidate(NamedTuple):
+    """The best assignment under some constraints. Candidates sort with the largest total first."""
+
+    loss: float
+    """The total, negated."""
+    chosen: tuple[int, ...]
+    fixed: int
+    """How many of the first rows had their columns fixed."""
+    banned: tuple[tuple[int, int], ...]
 
 
 class Pairing:
@@ -77,8 +89,8 @@ class Pairing:
         self._height = len(congruences)
         scores = np.abs(congruences[np.ix_(self._rows, self._columns)])
         # Murty's method needs every row matched, so the shorter side is taken as the rows.
-        self._turned = scores.shape[0] > scores.shape[1]
-        self._scores = scores.T if self._turned else scores
+        self._transposed = scores.shape[0] > scores.shape[1]
+        self._scores = scores.T if self._transposed else scores
 
     def best(self, count: int) -> list[Assignment]:
         """The best assignments in order (Murty 1968). Each one found splits the rest by where they first differ."""
@@ -88,7 +100,9 @@ class Pairing:
         while waiting and len(found) < count:
             loss, chosen, fixed, banned = heapq.heappop(waiting)
             found.append(self._assignment(-loss, chosen))
-            for row in range(fixed, len(chosen)) if len(found) < count else ():
+            if len(found) == count:
+                break
+            for row in range(fixed, len(chosen)):
                 if candidate := self._solve(chosen[:row], (*banned, (row, chosen[row]))):
                     heapq.heappush(waiting, candidate)
         return found
@@ -96,12 +110,11 @@ class Pairing:
     def best_total_without(self, first: int, second: int) -> float:
         """NaN where there is no other way to pair the factors."""
         row, column = int(np.searchsorted(self._rows, first)), int(np.searchsorted(self._columns, second))
-        found = self._solve((), ((column, row) if self._turned else (row, column),))
-        return -found[0] if found else np.nan
+        cell = (column, row) if self._transposed else (row, column)
+        found = self._solve(fixed=(), banned=(cell,))
+        return -found.loss if found else np.nan
 
-    def _solve(
-        self, fixed: tuple[int, ...], banned: tuple[tuple[int, int], ...]
-    ) -> tuple[float, tuple[int, ...], int, tuple[tuple[int, int], ...]] | None:
+    def _solve(self, fixed: tuple[int, ...], banned: tuple[tuple[int, int], ...]) -> _Candidate | None:
         """The best assignment that starts with the fixed columns and avoids the banned cells."""
         from scipy.optimize import linear_sum_assignment
 
@@ -113,10 +126,13 @@ class Pairing:
             chosen = (*fixed, *linear_sum_assignment(cost[len(fixed) :])[1].tolist())
         except ValueError:
             return None
-        return -float(self._scores[np.arange(len(chosen)), chosen].sum()), chosen, len(fixed), banned
+        total = float(self._scores[np.arange(len(chosen)), chosen].sum())
+        return _Candidate(-total, chosen, len(fixed), banned)
 
     def _assignment(self, total: float, chosen: tuple[int, ...]) -> Assignment:
         partners = np.full(self._height, UNMATCHED)
-        rows, columns = (list(chosen), slice(None)) if self._turned else (slice(None), list(chosen))
-        partners[self._rows[rows]] = self._columns[columns]
+        if self._transposed:
+            partners[self._rows[list(chosen)]] = self._columns
+        else:
+            partners[self._rows] = self._columns[list(chosen)]
         return Assignment(total, tuple(partners.tolist()))

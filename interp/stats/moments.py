@@ -23,8 +23,10 @@ class Cases(NamedTuple):
 
     @property
     def mass(self) -> Floats | None:
-        if self.frequency is None or self.weight is None:
-            return self.weight if self.frequency is None else self.frequency
+        if self.frequency is None:
+            return self.weight
+        if self.weight is None:
+            return self.frequency
         return self.frequency * self.weight
 
     @property
@@ -67,9 +69,8 @@ class Moments(NamedTuple):
     correlation: Floats
 
 
-def moments(cases: Cases) -> Moments:
-    """One pass of matrix products over blocks of cases, centred and scaled first so that no digits cancel."""
-    centre, scale = _rough_location(cases)
+def _totals(cases: Cases, centre: Floats, scale: Floats) -> list[Floats]:
+    """For each pair, over the cases that have both: cross-products, sums, sums of squares, masses and counts."""
     size, mass = len(centre), cases.mass
 
     def block_totals(batch: range) -> tuple[Floats, ...]:
@@ -88,12 +89,21 @@ def moments(cases: Cases) -> Moments:
         counts = masses if cases.weight is None else _cross(present, present, frequency)
         return products, _cross(x, present, weights), squares, masses, counts
 
-    shape = (*(() if mass is None else mass.shape[:-1]), size, size)
-    products, sums, squares, masses, counts = totals = [np.zeros(shape) for _ in range(5)]
+    resamples = () if mass is None else mass.shape[:-1]
+    totals: list[Floats] = [np.zeros((*resamples, size, size)) for _ in range(5)]
+    blocks = batches(cases.size, min(size, 128))
     # For many variables, BLAS shares out each product well enough by itself.
-    for parts in (in_parallel if size <= 200 else map)(block_totals, batches(cases.size, min(size, 128))):
+    each_block = in_parallel(block_totals, blocks) if size <= 200 else map(block_totals, blocks)
+    for parts in each_block:
         for total, part in zip(totals, parts, strict=True):
             total += part
+    return totals
+
+
+def moments(cases: Cases) -> Moments:
+    """One pass of matrix products over blocks of cases, centred and scaled first so that no digits cancel."""
+    centre, scale = _rough_location(cases)
+    products, sums, squares, masses, counts = _totals(cases, centre, scale)
     means = sums / masses
     spread = squares - sums * means
     spread = np.where(spread > 1e-13 * squares, spread, 0)
@@ -101,7 +111,7 @@ def moments(cases: Cases) -> Moments:
     cross = np.where(varies, products - sums * means.mT, 0)
     cross = (cross + cross.mT) / 2
     correlation = np.clip(cross / np.sqrt(np.where(varies, spread * spread.mT, np.nan)), -1, 1)
-    correlation[..., np.eye(size, dtype=bool)] = np.where(diagonal(varies), 1, np.nan)
+    correlation[..., np.eye(len(centre), dtype=bool)] = np.where(diagonal(varies), 1, np.nan)
     covariance = cross / masses * counts / np.where(counts > 1, counts - 1, np.nan)
     centre, scale = centre[:, 0], scale[:, 0]
     deviations = np.sqrt(diagonal(covariance)) * scale

@@ -112,9 +112,9 @@ def spearman(cases: Cases) -> Floats:
         ranks = list(in_parallel(lambda values: midranks(values, mass), list(cases.variables)))
         return moments(cases._replace(variables=ranks)).correlation
     ordered = Ordered(cases)
-    return (
-        ordered.by_tables(mass, _spearman_of_tables) if ordered.is_coarse else ordered.by_pairs(mass, _spearman_of_pair)
-    )
+    if ordered.is_coarse:
+        return ordered.by_tables(mass, _spearman_of_tables)
+    return ordered.by_pairs(mass, _spearman_of_pair)
 
 
 def _spearman_of_pair(x: Indices, y: Indices, mass: Floats | None) -> float:

@@ -64,7 +64,8 @@ class _Statistics(Fit):
 def statistics(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     """Describe numeric variables. With no option: N, MIN, MAX, MEAN and SD."""
     data, variables = cases_in_use(runtime, call), numeric_variables(runtime, call.arguments)
-    wanted = [name for name in _STATISTICS if name in (call.options.given or _USUAL) or "ALL" in call.options]
+    asked = _STATISTICS if "ALL" in call.options else call.options.given or _USUAL
+    wanted = [name for name in _STATISTICS if name in asked]
 
     def fit(group: Group) -> Fit:
         described = (Description(each.values[group.rows], group.frequency, group.weight) for each in variables)

@@ -86,7 +86,10 @@ class Matching(NamedTuple):
 def compare(runtime: Runtime, options: Options, solutions: list[Loadings]) -> Matching:
     fits = [_fit_of(solution) for solution in solutions] if "BOOT" in options else []
     require_memory(8 * max(solution.loadings.shape[1] for solution in solutions) ** 2, "Matching so many factors")
-    first, others = (solutions[0], solutions[1:]) if len(solutions) == 2 else (_consensus_of(solutions), solutions)
+    if len(solutions) == 2:
+        first, others = solutions[0], solutions[1:]
+    else:
+        first, others = _consensus_of(solutions), solutions
     comparisons = [_compared(first, other, max(options["TOP"], 2)) for other in others]
     if "PROCRUSTES" in options:
         _add_rotations(comparisons, oblique=options["PROCRUSTES"] == "OBLIQUE")
@@ -134,20 +137,19 @@ def _add_chance(runtime: Runtime, comparisons: list[Comparison], draws: int) -> 
     require_memory(4 * draws * sum(each.shape[1] + 1 for each in loadings), f"{draws:,} shuffles")
     with runtime.progress("Shuffling", draws) as advance:
         if len(comparisons) == 1:
+            only = comparisons[0]
+            firsts, seconds = only.pairs
             from_first, from_second = chance_of_pair(
                 first.loadings[rows], loadings[0], draws, runtime.random(), advance
             )
             # Every factor of the smaller solution has a partner in every shuffle.
-            if len(comparisons[0].pairs[0]) == first.loadings.any(axis=0).sum():
-                comparisons[0].chance = from_first.of(comparisons[0].pairs[0])
-                return
-            found = {0: from_second}
+            first_is_smaller = len(firsts) == first.loadings.any(axis=0).sum()
+            only.chance = from_first.of(firsts) if first_is_smaller else from_second.of(seconds)
         else:
             order = canonical_order(loadings)
             nulls = chance_of_consensus([loadings[place] for place in order], draws, runtime.random(), advance)
-            found = dict(zip(order, nulls, strict=True))
-    for place, null in found.items():
-        comparisons[place].chance = null.of(comparisons[place].pairs[1])
+            for place, null in zip(order, nulls, strict=True):
+                comparisons[place].chance = null.of(comparisons[place].pairs[1])
 
 
 def _fit_of(solution: Loadings) -> bootstrap.Fitted:
@@ -179,14 +181,9 @@ def _add_stability(
             failed += [(~each.solved).sum() for each in refits]
             heywood += [each.heywood.sum() for each in refits]
             solved = np.all([each.solved for each in refits], axis=0)
-            loadings = [
-                each.loadings[solved][:, solution.rows] for each, solution in zip(refits, solutions, strict=True)
-            ]
-            first, others = (loadings[0], loadings[1:]) if len(loadings) == 2 else (None, loadings)
             if solved.any():
-                first = consensus(loadings, near=comparisons[0].first.loadings) if first is None else first
-                for tally, other in zip(tallies, others, strict=True):
-                    tally.add(np.nan_to_num(congruence(first, other)))
+                pairs = zip(refits, solutions, strict=True)
+                _tally_batch(tallies, [each.loadings[solved][:, solution.rows] for each, solution in pairs])
             advance(len(solved))
     if not tallies[0].values:
         raise SycError(
@@ -196,6 +193,16 @@ def _add_stability(
         tally.comparison.stability = tally.stability()
     shared = len(set(bootstrap.case_sets(fits))) < len(fits)
     return Resampling(count, shared, sum(map(len, tallies[0].values)), failed.tolist(), heywood.tolist())
+
+
+def _tally_batch(tallies: list[_Tally], loadings: list[Floats]) -> None:
+    """Compare each solution's stack of refits as the solutions themselves were compared."""
+    if len(loadings) == 2:
+        first, others = loadings[0], loadings[1:]
+    else:
+        first, others = consensus(loadings, near=tallies[0].comparison.first.loadings), loadings
+    for tally, other in zip(tallies, others, strict=True):
+        tally.add(np.nan_to_num(congruence(first, other)))
 
 
 class _Tally:

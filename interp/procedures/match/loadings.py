@@ -80,6 +80,11 @@ def load(runtime: Runtime, call: Call) -> list[Loadings]:
             solutions.append(_solution(each, call.options, row_names))
         if not each.matrix.traits.converged:
             runtime.warn(f"{each.name} comes from an extraction that did not converge.", each.span)
+    _require_one_kind(solutions)
+    return _lined_up(runtime, solutions, "COMMON" in call.options)
+
+
+def _require_one_kind(solutions: Sequence[Loadings]) -> None:
     by_kind = {solution.kind: solution for solution in solutions}
     if "pattern" in by_kind and "structure" in by_kind:
         pattern, structure = by_kind["pattern"], by_kind["structure"]
@@ -89,14 +94,16 @@ def load(runtime: Runtime, call: Call) -> list[Loadings]:
             structure.span,
             hint="Save the same kind from both, or keep both with NAME= and use / STRUCTURE.",
         )
-    return _lined_up(runtime, solutions, "COMMON" in call.options)
 
 
 def _find(runtime: Runtime, call: Call) -> Iterator[_Found]:
     workspace = runtime.workspace
     for node in call.arguments:
         name = text_of(node)
-        if family := workspace.family(name) or ({name: ""} if name in workspace else {}):
+        family = workspace.family(name)
+        if not family and name in workspace:
+            family = {name: ""}
+        if family:
             for member, label in family.items():
                 fit = runtime.fit_behind(workspace[member])
                 factoring = fit.factoring if isinstance(fit, FactorFit) else None
@@ -118,8 +125,18 @@ def _meaningful(names: Names | None) -> Names | None:
     """The names, unless they only count the places, as R's and pandas' defaults do."""
     if not names or not all(names):
         return None
-    numbers = [int(found[1]) if (found := _DEFAULT_NAME.fullmatch(name)) else -2 for name in names]
-    return None if numbers[0] in (0, 1) and numbers == list(range(numbers[0], numbers[0] + len(names))) else names
+    matches = [_DEFAULT_NAME.fullmatch(name) for name in names]
+    numbers = [int(found[1]) for found in matches if found]
+    from_zero, from_one = list(range(len(names))), list(range(1, len(names) + 1))
+    return None if numbers in (from_zero, from_one) else names
+
+
+def _are_factor_names(names: Names | None, other_count: int) -> bool:
+    """Such as `Factor1`, or `ML1` where these are fewer than the other side's rows or columns."""
+    if not names:
+        return False
+    patterns = [_FACTOR_NAME, _SHORT_FACTOR_NAME] if len(names) < other_count else [_FACTOR_NAME]
+    return all(any(pattern.fullmatch(name) for pattern in patterns) for name in names)
 
 
 def _variables_are_rows(matrix: Matrix, options: Options, known_variables: set[str]) -> tuple[bool, str]:
@@ -128,25 +145,34 @@ def _variables_are_rows(matrix: Matrix, options: Options, known_variables: set[s
         return matrix.traits.variables_in == "rows", "as FACTOR made it"
     if options["ROWS"]:
         return options["ROWS"] == "VARIABLES", f"by ROWS={options['ROWS']}"
-    for names, other_count, verdict in ((rows, matrix.width, False), (columns, matrix.height, True)):
-        pattern = _SHORT_FACTOR_NAME if names and len(names) < other_count else _FACTOR_NAME
-        if names and all(pattern.fullmatch(name) or _FACTOR_NAME.fullmatch(name) for name in names):
-            return verdict, "by the factors' names"
-    if columns and not rows and (matrix.height <= matrix.width or known_variables == set(columns.keys)):
-        return False, "by the variables' names"
+    if _are_factor_names(rows, matrix.width):
+        return False, "by the factors' names"
+    if _are_factor_names(columns, matrix.height):
+        return True, "by the factors' names"
+    if columns and not rows:
+        is_wide = matrix.height <= matrix.width
+        if is_wide or known_variables == set(columns.keys):
+            return False, "by the variables' names"
     return matrix.height >= matrix.width, "by its shape"
+
+
+def _not_numbers(found: _Found, place: int) -> SycError:
+    name, column = found.name, found.matrix.variables[place]
+    variable = Variable.of(column, found.matrix.column(place))
+    if variable.type == "numbers and words":
+        return variable.not_numbers()
+    if found.location:
+        remedy = f"load it with USE {name} / MATRIX=m, then write ROWNAME m={column}"
+    else:
+        remedy = f"write ROWNAME {name}={column}"
+    hint = f"If it names the variables, {remedy}. If not, leave it out with a subscript."
+    return SycError(f"{name} has the string column {column}, and loadings are numbers.", hint=hint)
 
 
 def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loadings:
     name, matrix = found.name, found.matrix
-    for place in matrix.text_places:
-        column = matrix.variables[place]
-        if (variable := Variable.of(column, matrix.column(place))).type == "numbers and words":
-            raise variable.not_numbers()
-        load_it = f"load it with USE {name} / MATRIX=m, then " * bool(found.location)
-        mend = f"{load_it}write ROWNAME {'m' if load_it else name}={column}"
-        hint = f"If it names the variables, {mend}. If not, leave it out with a subscript."
-        raise SycError(f"{name} has the string column {column}, and loadings are numbers.", hint=hint)
+    if matrix.text_places:
+        raise _not_numbers(found, matrix.text_places[0])
     if 0 in matrix.shape:
         raise SycError(f"{name} has no loadings.")
     in_rows, reason = _variables_are_rows(matrix, options, known_variables)
@@ -181,22 +207,42 @@ def _solution(found: _Found, options: Options, known_variables: set[str]) -> Loa
 
 def _lined_up(runtime: Runtime, solutions: Sequence[Loadings], common: bool) -> list[Loadings]:
     """The solutions with the same variables in the same order: that of the first one to name them."""
-    # Names that only count, such as V1, V2..., are names after all where another solution uses any of them.
+    solutions = _without_default_names(solutions)
+    shared = _shared_variables(runtime, solutions, common)
+    lined_up = [_with_rows(solution, shared) if solution.variables else solution for solution in solutions]
+    for solution in lined_up:
+        _require_comparable(solution, lined_up[0])
+    orders = {solution.keys for solution in solutions if solution.variables}
+    if len(orders) > 1 and not all(solution.variables for solution in solutions):
+        raise SycError(
+            "Some solutions do not name their variables, and the others list them in different orders.",
+            hint="Name the rows with ROWNAME.",
+        )
+    return lined_up
+
+
+def _without_default_names(solutions: Sequence[Loadings]) -> list[Loadings]:
+    """Names that only count, such as V1, V2..., are dropped, unless another solution uses any of them."""
     uses = Counter(key for solution in solutions for key in solution.keys)
-    solutions = [
-        each
-        if _meaningful(each.variables) or any(uses[key] > 1 for key in each.keys)
-        else each._replace(variables=None)
-        for each in solutions
-    ]
+
+    def is_named(solution: Loadings) -> bool:
+        return bool(_meaningful(solution.variables)) or any(uses[key] > 1 for key in solution.keys)
+
+    return [each if is_named(each) else each._replace(variables=None) for each in solutions]
+
+
+def _shared_variables(runtime: Runtime, solutions: Sequence[Loadings], common: bool) -> list[str]:
+    """The keys that all solutions with names have. Any others are an error or, under COMMON, a note."""
     named = [solution for solution in solutions if solution.variables]
+    if not named:
+        return []
     for solution in named:
         if solution.keys.repeated():
             raise SycError(
                 f"{solution.name} has more than one variable named {listing(solution.keys.repeated())}.", solution.span
             )
-    in_all = set.intersection(*(set(each.keys) for each in named)) if named else set()
-    shared = [key for key in named[0].keys if key in in_all] if named else []
+    in_all = set.intersection(*(set(each.keys) for each in named))
+    shared = [key for key in named[0].keys if key in in_all]
     extra = {
         each.name: [name for name, key in zip(each.variables or (), each.keys, strict=True) if key not in in_all]
         for each in named
@@ -210,15 +256,7 @@ def _lined_up(runtime: Runtime, solutions: Sequence[Loadings], common: bool) -> 
             )
             raise SycError(f"The solutions have different variables. {differences}", hint=hint)
         runtime.note(f"Compared the {len(shared)} common variables. {differences}")
-    lined_up = [_with_rows(solution, shared) if solution.variables else solution for solution in solutions]
-    for solution in lined_up:
-        _require_comparable(solution, lined_up[0])
-    if 1 < len(named) < len(solutions) and len({each.keys for each in named}) > 1:
-        raise SycError(
-            "Some solutions do not name their variables, and the others list them in different orders.",
-            hint="Name the rows with ROWNAME.",
-        )
-    return lined_up
+    return shared
 
 
 def _with_rows(solution: Loadings, keys: list[str]) -> Loadings:
@@ -241,7 +279,9 @@ def _require_comparable(solution: Loadings, first: Loadings) -> None:
         )
     if size < 2:
         raise SycError("Congruence needs at least two variables.", solution.span)
-    for row, column in np.argwhere(np.isnan(solution.loadings))[:1]:
+    gaps = np.argwhere(np.isnan(solution.loadings))
+    if len(gaps):
+        row, column = gaps[0]
         variable = solution.variables[row] if solution.variables else f"variable {row + 1}"
         hint = "Congruence needs every loading, the small ones too. Save them again with none left blank."
         raise SycError(f"{name} has no loading for {variable} on {solution.factors[column]}.", solution.span, hint=hint)

@@ -16,9 +16,10 @@ from interp.procedures.match.comparing import Comparison, Matching
 from interp.procedures.match.plots import matching_plot
 from interp.procedures.match.saves import congruence_matrix, differences
 from interp.stats.consensus import agreement
-from interp.stats.matching import UNMATCHED
+from interp.stats.matching import Assignment
 
 _MOST_PLOTTED = 12
+_MOST_PAIRS_LISTED = 12
 _VARIABLES_NAMED = 3
 
 
@@ -31,7 +32,8 @@ def report(options: Options, matching: Matching) -> Iterator[Result]:
     for comparison in matching.comparisons:
         if several:
             yield Heading(f"{comparison.second.name} against the consensus")
-        yield from _pairing(comparison, matching.top)
+        yield from _pairing(comparison)
+        yield _assignments(comparison, matching.top)
         yield from _procrustes(comparison, options["PROCRUSTES"], matching)
         yield from _chance(comparison, options["CHANCE"], matching)
         yield from _stability(comparison, matching)
@@ -40,7 +42,9 @@ def report(options: Options, matching: Matching) -> Iterator[Result]:
 
 
 def plots(matching: Matching) -> Iterator[Plot]:
-    for comparison in matching.comparisons if len(matching.comparisons) <= _MOST_PLOTTED else ():
+    if len(matching.comparisons) > _MOST_PLOTTED:
+        return
+    for comparison in matching.comparisons:
         first, second = comparison.first, comparison.second
         yield matching_plot(
             (first.label or first.name, second.label or second.name),
@@ -55,7 +59,8 @@ def _how_read(matching: Matching) -> Iterator[str]:
     for solution in matching.solutions:
         size = f"{counted(len(solution.factors), 'factor')} of {len(solution.loadings)} variables"
         kind = f", {solution.kind} loadings" if solution.kind else ""
-        yield f"{solution.name}{f' ({solution.label})' * bool(solution.label)}: {size}{kind}; {solution.reading}."
+        label = f" ({solution.label})" if solution.label else ""
+        yield f"{solution.name}{label}: {size}{kind}; {solution.reading}."
     named = all(solution.variables for solution in matching.solutions)
     yield "Variables are aligned by name." if named else "Variables are aligned by position, since not all are named."
 
@@ -75,11 +80,10 @@ def _pair_names(comparison: Comparison) -> list[str]:
     return [f"{first[i]} with {second[j]}" for i, j in comparison.assignments[0].pairs]
 
 
-def _pairing(comparison: Comparison, top: int) -> Iterator[Result]:
+def _pairing(comparison: Comparison) -> Iterator[Result]:
     first, second = comparison.first, comparison.second
-    undefined = "A dot marks a zero column, whose congruence is undefined." * bool(
-        np.isnan(comparison.congruences).any()
-    )
+    has_dots = np.isnan(comparison.congruences).any()
+    undefined = "A dot marks a zero column, whose congruence is undefined." if has_dots else ""
     yield Table(
         f"Congruence (rows: {first.name}; columns: {second.name})", congruence_matrix(comparison), footnote=undefined
     )
@@ -94,21 +98,29 @@ def _pairing(comparison: Comparison, top: int) -> Iterator[Result]:
         "Congruence is before orienting, RMS diff after it. Loss is how far the best total falls without that pair."
     )
     yield Table("Best one-to-one pairing", Matrix.of_columns(pairs, _pair_names(comparison)), footnote=footnote)
-    best = comparison.assignments[:top]
+
+
+def _assignments(comparison: Comparison, top: int) -> Table:
+    shown, best = comparison.assignments[:top], comparison.assignments[0]
+    only_differences = len(best.pairs) > _MOST_PAIRS_LISTED
+
+    def listed(assignment: Assignment) -> str:
+        pairs = assignment.pairs
+        if only_differences:
+            pairs = [(i, j) for i, j in pairs if best.partners[i] != j]
+        return " ".join(f"{i + 1}-{j + 1}" for i, j in pairs) or "as above"
+
     columns: dict[str, Any] = {
-        "Total": [each.total for each in best],
-        "Behind": [best[0].total - each.total for each in best],
-        **({"Wins": comparison.stability.assignment_wins[:top]} if comparison.stability else {}),
-        "Pairs": [
-            " ".join(f"{i + 1}-{j + 1}" for i, j in each.pairs if len(each.pairs) <= 12 or best[0].partners[i] != j)
-            or "as above"
-            for each in best
-        ],
+        "Total": [each.total for each in shown],
+        "Behind": [best.total - each.total for each in shown],
     }
-    many = " Only pairs that differ from the best are listed." * (sum(j != UNMATCHED for j in best[0].partners) > 12)
-    yield Table(
-        "Best assignments", Matrix.of_columns(columns), footnote=f"Total is the sum of absolute congruences.{many}"
-    )
+    if comparison.stability:
+        columns["Wins"] = comparison.stability.assignment_wins[:top]
+    columns["Pairs"] = [listed(each) for each in shown]
+    footnote = "Total is the sum of absolute congruences."
+    if only_differences:
+        footnote += " Only pairs that differ from the best are listed."
+    return Table("Best assignments", Matrix.of_columns(columns), footnote=footnote)
 
 
 def _procrustes(comparison: Comparison, kind: str, matching: Matching) -> Iterator[Result]:

@@ -21,7 +21,9 @@ _VAGUE = 0.5
 
 def band(value: float) -> str:
     size = abs(value) + 1e-12
-    return "high" if size >= _HIGH else "fair" if size >= _FAIR else "low"
+    if size >= _HIGH:
+        return "high"
+    return "fair" if size >= _FAIR else "low"
 
 
 def findings(comparison: Comparison, tie: float) -> Text:
@@ -71,10 +73,8 @@ def _verdict(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator
         return
     yield f"The pairing is ambiguous: {totals}, which is within {tie:g}."
     changed = set(best.pairs) ^ set(rivals[0].pairs)
-    ours, theirs = (
-        listing(solution.factors.pick(sorted({pair[side] for pair in changed})))
-        for side, solution in enumerate((comparison.first, comparison.second))
-    )
+    ours = listing(comparison.first.factors.pick(sorted({i for i, _ in changed})))
+    theirs = listing(comparison.second.factors.pick(sorted({j for _, j in changed})))
     first, second = comparison.first.title, comparison.second.title
     yield f"The factors that trade places are {ours} of {first}, and {theirs} of {second}."
 
