@@ -91,7 +91,7 @@ class Scope:
     def truth(self, node: Node) -> Floats:
         """For each case, 1 where a condition holds, 0 where it does not, and missing where that is unknown."""
         value = self.evaluate(node)
-        value.numbers()
+        value.numbers()  # Refuses text.
         return np.abs(np.sign(self.application(node.span).per_case(value)))
 
     def knows(self, name: str) -> bool:
@@ -178,14 +178,17 @@ class Scope:
 
     def _arguments(self, function: Function, node: tree.Apply) -> Iterator[Operand]:
         for argument in node.arguments:
-            lists = isinstance(argument, tree.Range) or (
-                isinstance(argument, tree.Apply) and self._has_stem(argument.name.text)
-            )
-            if lists and self.data and "..." in function.parameters:
+            if self.data and "..." in function.parameters and self._lists_variables(argument):
                 for place in named_places(argument, self.data.names, self.number, "variable"):
                     yield self._variable(self.data[place], argument.span)
             else:
                 yield self.evaluate(argument)
+
+    def _lists_variables(self, node: Node) -> bool:
+        """As `first..last` and `X(1..5)` do."""
+        if isinstance(node, tree.Apply):
+            return self._has_stem(node.name.text)
+        return isinstance(node, tree.Range)
 
     def _literal(self, node: tree.Literal) -> Matrix:
         rows: list[Matrix] = []
@@ -234,7 +237,8 @@ def function_called(node: tree.Apply, by_call: bool = False) -> Function:
         raise SycError(f"There is no function named {node.name.text}.", node.name.span, hint=hint)
     if bool(function.results) != by_call:
         hint = f"Write CALL {function.usage}." if function.results else f"Write MAT m={function.usage}."
-        raise SycError(f"{name} is {'not ' * by_call}a procedure for CALL.", node.name.span, hint=hint)
+        verb = "is not" if by_call else "is"
+        raise SycError(f"{name} {verb} a procedure for CALL.", node.name.span, hint=hint)
     if not _fits(function, node):
         message = f"{name} cannot take {counted(len(node.arguments), 'argument')}."
         raise SycError(message, node.span, hint=f"It is written {function.usage}.")

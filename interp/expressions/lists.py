@@ -81,16 +81,20 @@ def named_places(node: Node, names: NameIndex, number_of: NumberOf, noun: str) -
 
 def counting(first: Node, last: Node, number_of: NumberOf) -> range:
     low, high = number_of(first), number_of(last)
-    if not (0 <= low <= high < low + limits.RANGE_LENGTH and low == int(low) and high == int(high)):
+    counts_up = 0 <= low <= high < low + limits.RANGE_LENGTH
+    if not counts_up or low != int(low) or high != int(high):
         message = f"A range must count up in whole numbers, over at most {limits.RANGE_LENGTH:,} of them."
         raise SycError(message, first.span.through(last.span))
     return range(int(low), int(high) + 1)
 
 
 def _stem_and_number(span: Span) -> tuple[str, str]:
+    """A template and the digits that fill it: `q(07)` gives `q({})` and `07`."""
     text = span.text
     body = text.rstrip(")$")
     stem = body.rstrip("0123456789")
-    if not stem or stem == body or len(body) - len(stem) > 9 or "{" in text or "}" in text:
+    digits, ending = body[len(stem) :], text[len(body) :]
+    has_braces = "{" in text or "}" in text
+    if not stem or not 1 <= len(digits) <= 9 or has_braces:
         raise SycError("A range of new names needs one stem and two numbers, as in q1..q20.", span)
-    return f"{stem}{{}}{text[len(body) :]}", body[len(stem) :]
+    return stem + "{}" + ending, digits

@@ -61,7 +61,9 @@ class Operand(NamedTuple):
             raise SycError("A single number is needed here.", self.label)
         value, bounds = float(self.numbers()[0, 0]), bounds or Bounds()
         if not bounds.admits(value):
-            raise SycError(f"This must be {bounds}, not {'missing' if value != value else spelled(value)}.", self.span)
+            raise SycError(
+                f"This must be {bounds}, not {'missing' if math.isnan(value) else spelled(value)}.", self.span
+            )
         return value
 
     def complete(self) -> Floats:
@@ -152,48 +154,56 @@ def conform(operands: Sequence[Operand]) -> tuple[Names | None, Names | None]:
     if len(operands) == 2 and largest.matrix.is_bare_number and operands[1].matrix.is_bare_number:
         return None, None  # Loops do little else.
     for operand in operands[1:]:
-        if _repeats_over(largest.matrix, operand.matrix):
+        if _repeats_over(largest.matrix.shape, operand.matrix.shape):
             largest = operand
-        elif not _repeats_over(operand.matrix, largest.matrix):
-            turned = _repeats_over(largest.matrix, operand.matrix, True) or _repeats_over(
-                operand.matrix, largest.matrix, True
-            )
-            chained = largest.matrix.width == operand.matrix.height
-            hints = [f"TRP({operand.span.text}) would fit."] * turned + ["For the matrix product, use *."] * chained
-            raise SycError(
-                f"A {largest.matrix.dimensions} and a {operand.matrix.dimensions} matrix do not fit cell by cell.",
-                largest.label,
-                operand.label,
-                hint=" ".join(hints) or "They need one shape, or one must be a number, a row or a column of the other.",
-            )
+        elif not _repeats_over(operand.matrix.shape, largest.matrix.shape):
+            raise _misfit(largest, operand)
     height, width = largest.matrix.shape
     require_memory(2 * height * width, "This result")
-    return _shared_names(operands, 0, height), _shared_names(operands, 1, width)
+    return _shared_names(operands, "rows", height), _shared_names(operands, "columns", width)
 
 
-def _repeats_over(part: Matrix, full: Matrix, turned: bool = False) -> bool:
-    height, width = part.shape[::-1] if turned else part.shape
-    return height in (1, full.shape[0]) and width in (1, full.shape[1])
+def _repeats_over(part: tuple[int, ...], full: tuple[int, ...]) -> bool:
+    """Whether one shape is the other, or a cell, a row or a column of it."""
+    return part[0] in (1, full[0]) and part[1] in (1, full[1])
 
 
-def _shared_names(operands: Sequence[Operand], axis: int, length: int) -> Names | None:
+def _misfit(left: Operand, right: Operand) -> SycError:
+    a, b = left.matrix, right.matrix
+    hints = []
+    transposed = (b.width, b.height)
+    if _repeats_over(a.shape, transposed) or _repeats_over(transposed, a.shape):
+        hints.append(f"TRP({right.span.text}) would fit.")
+    if a.width == b.height:
+        hints.append("For the matrix product, use *.")
+    return SycError(
+        f"A {a.dimensions} and a {b.dimensions} matrix do not fit cell by cell.",
+        left.label,
+        right.label,
+        hint=" ".join(hints) or "They need one shape, or one must be a number, a row or a column of the other.",
+    )
+
+
+def _shared_names(operands: Sequence[Operand], noun: str, length: int) -> Names | None:
     shared: Names | None = None
     owner, agreed = operands[0], True
     for operand in operands:
-        names = operand.matrix.column_names if axis else operand.matrix.row_names
+        names = operand.matrix.column_names if noun == "columns" else operand.matrix.row_names
         if names is None or names is shared or len(names) != length:
             continue
         if shared is None:
             shared, owner = names, operand
         elif names.keys != shared.keys:
-            require_same_order(owner, shared, operand, names, "columns" if axis else "rows")
+            require_same_order(owner, shared, operand, names, noun)
             agreed = False
     return shared if agreed else None
 
 
 def require_same_order(left: Operand, ours: Names | None, right: Operand, theirs: Names | None, noun: str) -> None:
     if ours and theirs and ours.reorders(theirs):
-        wanted = " ".join(ours[:6]) + " ..." * (len(ours) > 6)
+        wanted = " ".join(ours[:6])
+        if len(ours) > 6:
+            wanted += " ..."
         subscript = f"(;{wanted})" if noun == "columns" else f"({wanted};)"
         raise SycError(
             "These have the same names in another order, so the result would pair the wrong cells.",

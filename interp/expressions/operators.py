@@ -31,18 +31,29 @@ def _product(application: Application, left: Operand, right: Operand) -> Matrix:
     if application.casewise or (1, 1) in (a.shape, b.shape):
         return application.by_element(np.multiply, (left, right))
     if a.width != b.height:
-        hints = [f"TRP({left.span.text})*{right.span.text} would fit."] * (a.height == b.height)
-        hints += [f"{left.span.text}*TRP({right.span.text}) would fit."] * (a.width == b.width)
-        cellwise = a.shape == b.shape or {(a.height, 1), (1, a.width)} & {b.shape} or a.shape == (1, b.width)
-        raise SycError(
-            f"A matrix product needs as many columns on the left ({a.width}) as rows on the right ({b.height}).",
-            left.label,
-            right.label,
-            hint=" ".join(hints + ["To multiply cell by cell, use #."] * bool(cellwise)),
-        )
+        raise _no_product(left, right)
     require_same_order(left, a.column_names, right, b.row_names, "rows")
     require_memory(a.height * b.width, f"The {a.height} x {b.width} product")
     return Matrix(application.defined(left.complete() @ right.complete()), a.row_names, b.column_names)
+
+
+def _no_product(left: Operand, right: Operand) -> SycError:
+    a, b = left.matrix, right.matrix
+    hints = []
+    if a.height == b.height:
+        hints.append(f"TRP({left.span.text})*{right.span.text} would fit.")
+    if a.width == b.width:
+        hints.append(f"{left.span.text}*TRP({right.span.text}) would fit.")
+    right_repeats = b.shape in (a.shape, (a.height, 1), (1, a.width))
+    left_repeats = a.shape == (1, b.width)
+    if right_repeats or left_repeats:
+        hints.append("To multiply cell by cell, use #.")
+    return SycError(
+        f"A matrix product needs as many columns on the left ({a.width}) as rows on the right ({b.height}).",
+        left.label,
+        right.label,
+        hint=" ".join(hints),
+    )
 
 
 def _power(application: Application, left: Operand, right: Operand) -> Matrix:
@@ -63,38 +74,48 @@ def _power(application: Application, left: Operand, right: Operand) -> Matrix:
     return Matrix(application.defined(result), rows, columns)
 
 
-def _join(axis: int, application: Application, left: Operand, right: Operand) -> Matrix:
-    a, b = left.matrix, right.matrix
+def _require_matrices(application: Application) -> None:
     if application.casewise:
         raise SycError(
             "|| and // join matrices, not cases.", application.span, hint="Use OR for either, or CAT$ to join text."
         )
-    noun = "columns" if axis else "rows"
-    if a.shape[axis] != b.shape[axis]:
-        raise SycError(
-            f"To be {'stacked' if axis else 'put side by side'}, matrices need the same number of {noun}.",
-            left.label,
-            right.label,
-            hint=f"TRP({right.span.text}) would fit." if a.shape[axis] == b.shape[1 - axis] else "",
-        )
-    ours, theirs = (a.column_names, b.column_names) if axis else (a.row_names, b.row_names)
-    require_same_order(left, ours, right, theirs, noun)
+
+
+def _beside(application: Application, left: Operand, right: Operand) -> Matrix:
+    _require_matrices(application)
+    a, b = left.matrix, right.matrix
+    if a.height != b.height:
+        hint = f"TRP({right.span.text}) would fit." if a.height == b.width else ""
+        message = "To be put side by side, matrices need the same number of rows."
+        raise SycError(message, left.label, right.label, hint=hint)
+    require_same_order(left, a.row_names, right, b.row_names, "rows")
     with blame(application.span):
-        return stacked([a, b]) if axis else beside([a, b])
+        return beside([a, b])
+
+
+def _stacked(application: Application, left: Operand, right: Operand) -> Matrix:
+    _require_matrices(application)
+    a, b = left.matrix, right.matrix
+    if a.width != b.width:
+        hint = f"TRP({right.span.text}) would fit." if a.width == b.height else ""
+        message = "To be stacked, matrices need the same number of columns."
+        raise SycError(message, left.label, right.label, hint=hint)
+    require_same_order(left, a.column_names, right, b.column_names, "columns")
+    with blame(application.span):
+        return stacked([a, b])
 
 
 def _compare(test: np.ufunc, application: Application, left: Operand, right: Operand) -> Matrix:
     operands = (left, right)
-    if any(operand.span.text.strip("() ") == "." or _is_blank_string(operand) for operand in operands):
+    if _is_literal_missing(left) or _is_literal_missing(right):
         # Against a literal missing value, what is missing counts as less than all that is present.
-        cells = [operand.strings() if operand.is_text else operand.numbers() for operand in operands]
-        presence = [1.0 * ~missing(each) * (not _is_blank_string(op)) for each, op in zip(cells, operands, strict=True)]
+        presence = [_presence(left), _presence(right)]
         return application.by_element(lambda a, b: test(a, b).astype(float), operands, presence)
     # A stray word may be picked out by equality. In an order of texts, 10 would come before 9.
     is_text_equality = left.is_text == right.is_text and test in (np.equal, np.not_equal)
     for operand in operands:
         if operand.has_stray_words and not is_text_equality:
-            operand.numbers()
+            operand.numbers()  # Refuses it, and names the word.
     if left.is_text != right.is_text:
         labels = (Label(operand.span, "is text" if operand.is_text else "is numeric") for operand in operands)
         raise SycError("Text cannot be compared with a number.", *labels)
@@ -104,6 +125,18 @@ def _compare(test: np.ufunc, application: Application, left: Operand, right: Ope
         return np.where(missing(a) | missing(b), np.nan, test(a, b))
 
     return application.by_element(compare, operands, cells)
+
+
+def _presence(operand: Operand) -> Floats:
+    """1 for each cell that has a value, and 0 for the others."""
+    cells = operand.strings() if operand.is_text else operand.numbers()
+    if _is_blank_string(operand):
+        return np.zeros(cells.shape)
+    return (~missing(cells)).astype(float)
+
+
+def _is_literal_missing(operand: Operand) -> bool:
+    return operand.span.text.strip("() ") == "." or _is_blank_string(operand)
 
 
 def _is_blank_string(operand: Operand) -> bool:
@@ -130,8 +163,8 @@ BINARY: Mapping[str, Binary] = {
     "/": _cellwise(np.divide),
     "+": _cellwise(np.add),
     "-": _cellwise(np.subtract),
-    "||": partial(_join, 0),
-    "//": partial(_join, 1),
+    "||": _beside,
+    "//": _stacked,
     "=": partial(_compare, np.equal),
     "==": partial(_compare, np.equal),
     "<>": partial(_compare, np.not_equal),

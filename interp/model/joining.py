@@ -65,6 +65,8 @@ def labelled_stack(heading: str, parts: Sequence[tuple[str, Matrix]]) -> Matrix:
         raise SycError(
             "These matrices have different columns, so one file cannot hold them.", hint="Save each by itself."
         )
-    return stacked(
-        [beside([Matrix((text_column([label] * part.height),), None, Names([heading])), part]) for label, part in parts]
-    )
+    labelled = []
+    for label, part in parts:
+        labels = Matrix((text_column([label] * part.height),), None, Names([heading]))
+        labelled.append(beside([labels, part]))
+    return stacked(labelled)

@@ -82,9 +82,11 @@ class Matrix:
         self.row_names = row_names
         self.column_names = column_names
         self.traits = traits
-        self.shape: tuple[int, ...] = (
-            (len(cells[0]) if cells else height, len(cells)) if isinstance(cells, tuple) else cells.shape
-        )
+        self.shape: tuple[int, ...]
+        if isinstance(cells, tuple):
+            self.shape = (len(cells[0]) if cells else height, len(cells))
+        else:
+            self.shape = cells.shape
 
     @staticmethod
     def of(cells: ArrayLike, rows: Iterable[str] | None = None, columns: Iterable[str] | None = None) -> Matrix:
@@ -167,7 +169,8 @@ class Matrix:
             return self.column_names
         texts = self.text_places
         given = self.column_names or [""] * self.width
-        return Names(name or f"COL{'$' * (j in texts)}({j + 1})" for j, name in enumerate(given))
+        stems = ["COL$" if place in texts else "COL" for place in range(self.width)]
+        return Names(name or f"{stems[place]}({place + 1})" for place, name in enumerate(given))
 
     def named(self, rows: Names | None, columns: Names | None) -> Matrix:
         return Matrix(self.cells, rows, columns, self.traits, self.height)
@@ -179,14 +182,11 @@ class Matrix:
     def read_only(self) -> Matrix:
         """The same cells behind views that refuse to be written to."""
         cells = self.cells
-        locked = tuple(np.broadcast_to(each, each.shape) for each in (cells if isinstance(cells, tuple) else [cells]))
-        return Matrix(
-            locked if isinstance(cells, tuple) else locked[0],
-            self.row_names,
-            self.column_names,
-            self.traits,
-            self.height,
-        )
+        if isinstance(cells, tuple):
+            cells = tuple(np.broadcast_to(column, column.shape) for column in cells)
+        else:
+            cells = np.broadcast_to(cells, cells.shape)
+        return Matrix(cells, self.row_names, self.column_names, self.traits, self.height)
 
     def having(self, traits: Traits) -> Matrix:
         return Matrix(self.cells, self.row_names, self.column_names, traits, self.height)

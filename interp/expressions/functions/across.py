@@ -12,7 +12,7 @@ from interp.model.matrix import Column, Floats, Matrix, missing
 
 
 def _present(parts: Sequence[Column]) -> Floats:
-    return sum((1.0 * ~missing(part) for part in parts), start=np.zeros((1, 1)))
+    return sum(((~missing(part)).astype(float) for part in parts), start=np.zeros((1, 1)))
 
 
 def _sum(parts: Sequence[Floats]) -> Floats:
@@ -33,7 +33,8 @@ def _across(name: str, help: str, compute: Callable[[Sequence[Column]], Floats],
     """`summary` is the name of its kin over a matrix's rows and columns. Without one, it takes text too."""
 
     def apply(application: Application, *operands: Operand) -> Matrix:
-        if summary and len(operands) == 1 and not application.casewise and operands[0].matrix.shape != (1, 1):
+        is_lone_matrix = len(operands) == 1 and operands[0].matrix.shape != (1, 1)
+        if summary and is_lone_matrix and not application.casewise:
             hint = f"Within one matrix, use COL{summary} or ROW{summary}."
             raise SycError(f"{name} works across its arguments, cell by cell, and here is only one.", hint=hint)
         cells = [operand.strings() if operand.is_text and not summary else operand.numbers() for operand in operands]

@@ -13,7 +13,7 @@ from interp.model.matrix import Floats, Matrix, blank_like
 
 def _cellwise(signature: str, help: str, compute: Callable[..., Floats]) -> Function:
     name, _, parameters = signature[:-1].partition("(")
-    example = f"{name}([.25 .5]{', 2' * parameters.count(',')})"
+    example = f"{name}([.25 .5], 2)" if "," in parameters else f"{name}([.25 .5])"
     return Function(
         name, parameters, help, example, lambda application, *operands: application.by_element(compute, operands)
     )

@@ -85,7 +85,7 @@ _DISTRIBUTIONS = (
         defaults=(0, 1),
         valid=lambda low, high: low <= high,
         cumulative=lambda s, x, low, high: np.clip((x - low) / (high - low), 0, 1),
-        density=lambda s, x, low, high: (x >= low) * (x <= high) / (high - low) + 0 * x,
+        density=lambda s, x, low, high: np.where(np.isnan(x), np.nan, ((x >= low) & (x <= high)) / (high - low)),
         inverse=lambda s, p, low, high: np.where((p < 0) | (p > 1), np.nan, low + p * (high - low)),
         draw=lambda random, shape, low, high: low + (high - low) * random.random(shape),
     ),
@@ -109,7 +109,8 @@ def _formula(distribution: Distribution, formula: Callable[..., Floats]) -> Call
 def _random(distribution: Distribution) -> Callable[..., Matrix]:
     def apply(application: Application, *operands: Operand) -> Matrix:
         def draw(*given: Floats) -> Floats:
-            parameters, height = _completed(distribution, given), 1 if application.cases is None else application.cases
+            parameters = _completed(distribution, given)
+            height = 1 if application.cases is None else application.cases
             shape = np.broadcast_shapes((height, 1), *(each.shape for each in parameters))
             valid = distribution.valid(*parameters)
             usable = (np.where(valid, each, 1) for each in parameters)

@@ -214,6 +214,5 @@ def qr_decomposition(application: Application, m: Operand) -> tuple[Matrix, ...]
     """For CALL: m is q*r, with orthonormal columns in q, and r upper triangular with no negative on its diagonal."""
     q, r = np.linalg.qr(_decomposable(m, m.complete()))
     signs = np.where(np.diag(r) < 0, -1.0, 1.0)
-    return Matrix(application.defined(q * signs), m.matrix.row_names), Matrix(
-        application.defined(r * signs[:, None]), None, m.matrix.column_names
-    )
+    q, r = application.defined(q * signs), application.defined(r * signs[:, None])
+    return Matrix(q, m.matrix.row_names), Matrix(r, None, m.matrix.column_names)

@@ -1,5 +1,6 @@
 """Functions of text."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -57,7 +58,7 @@ TEXTUAL = [
     _textual("CAT$('a', 'b')", "a$,b$,...", "The texts joined.", _joined),
     _textual("MID$('factor', 2, 3)", "a$,start,length", "Part of a text.", _middle),
     _textual("SUB$('a-b', '-', '+')", "a$,old$,new$", "With each old$ replaced.", _replaced),
-    _textual("STR$(2.5)", "x", "A number as text.", lambda number: spelled(number) if number == number else ""),
+    _textual("STR$(2.5)", "x", "A number as text.", lambda number: "" if math.isnan(number) else spelled(number)),
     _textual("VAL('2.5')", "a$", "The number that a text spells, or missing.", number_in),
     _textual("LEN('abc')", "a$", "The number of characters.", len),
     _textual("IND('abc', 'c')", "a$,part$", "Where part$ first stands, or 0.", lambda text, part: text.find(part) + 1),
