@@ -44,23 +44,30 @@ def page(catalog: Catalog, module: str, words: list[str]) -> str:
     if topic == "OPERATORS":
         example = _example("MAT a=[1 2; 3 4]\nMAT b=a*a || a#a\nSHOW b")
         return "\n".join(["Operators, tightest first", "", *_entries(OPERATORS), "", example])
-    function = FUNCTIONS.get(topic) or FUNCTIONS.get(f"{topic}$")
-    commands = _commands_named(catalog, module, topic)
-    if function:  # Its whole name wins over a command's that is cut short.
-        commands = [command for command in commands if topic in command.names.split("|")]
-    if commands and words[1:]:
-        owners = [command for command in commands if command.option(words[1])] or commands
-        return "\n\n".join(_option_page(command, words[1]) for command in owners)
-    found = [*map(_command_page, commands), *map(_function_page, filter(None, [function]))]
-    if not any(command.name == topic for command in commands):
-        found += [_option_page(owner, topic) for owner in _owners_of_option(catalog, topic)[:2]]
-    if found:
-        return "\n\n".join(found)
+    if pages := _pages_on(catalog, module, topic, words[1] if len(words) > 1 else None):
+        return "\n\n".join(pages)
     if foreign := FOREIGN.get(topic):
         fate = "It changes no number, so sycrun skips it." if foreign.is_skipped else "sycrun does not have it."
         return f"{topic} is SYSTAT's. {fate}"
     hint = did_you_mean(topic, topics(catalog)) or "HELP alone lists the commands."
     raise SycError(f"There is no help on {words[0]}.", hint=hint)
+
+
+def _pages_on(catalog: Catalog, module: str, topic: str, option: str | None) -> list[str]:
+    """A page for each command, function and option of that name, or for one option of the command."""
+    function = FUNCTIONS.get(topic) or FUNCTIONS.get(f"{topic}$")
+    commands = _commands_named(catalog, module, topic)
+    if function:  # Its whole name wins over a command's that is cut short.
+        commands = [command for command in commands if topic in command.names.split("|")]
+    if commands and option:
+        owners = [command for command in commands if command.option(option)] or commands
+        return [_option_page(command, option) for command in owners]
+    found = [_command_page(command) for command in commands]
+    if function:
+        found.append(_function_page(function))
+    if not any(command.name == topic for command in commands):
+        found += [_option_page(owner, topic) for owner in _owners_of_option(catalog, topic)[:2]]
+    return found
 
 
 def _commands_named(catalog: Catalog, module: str, word: str) -> list[Command]:
@@ -79,9 +86,12 @@ def _owners_of_option(catalog: Catalog, name: str) -> list[Command]:
 
 
 def option_help(option: Option) -> str:
-    return option.help + "".join(
-        f" {lead} {value}." for lead, value in (("Default:", option.default), ("Alone:", option.bare)) if value
-    )
+    text = option.help
+    if option.default:
+        text += f" Default: {option.default}."
+    if option.bare:
+        text += f" Alone: {option.bare}."
+    return text
 
 
 def function_example(function: Function) -> str:

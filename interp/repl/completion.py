@@ -10,6 +10,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from interp import formats
+from interp.declarations.options import Option
 from interp.expressions.functions import FUNCTIONS
 from interp.help import pages
 from interp.repl.context import Context, context_at
@@ -35,9 +36,7 @@ class CommandCompleter(Completer):
             word: about for word, about in self._candidates(context) if word.strip("'").casefold().startswith(typed)
         }
         for word, about in list(fitting.items())[:_MOST_OFFERED]:
-            yield Completion(
-                word, -len(context.word), display_meta=about.partition("\n")[0].partition(". ")[0].rstrip(".")
-            )
+            yield Completion(word, -len(context.word), display_meta=_first_sentence(about))
 
     def _candidates(self, context: Context) -> Iterable[Candidate]:
         catalog, command = self.runtime.catalog, context.command
@@ -48,10 +47,11 @@ class CommandCompleter(Completer):
         if option := context.option:
             return self._matrices() if option.text == "matrix" else ((word, "") for word in option.words)
         if context.in_options:
-            return ((each.name + "=" * (each.takes_value and each.bare is None), each.help) for each in command.options)
+            return ((_as_typed(each), each.help) for each in command.options)
         if command.shape in ("assignment", "formula", "loop"):
-            functions = ((name + "(" * bool(each.parameters), each.help) for name, each in FUNCTIONS.items())
-            return [*(self._variables() if command.subject == "variables" else ()), *self._matrices(), *functions]
+            variables = self._variables() if command.subject == "variables" else ()
+            functions = ((f"{name}(" if each.parameters else name, each.help) for name, each in FUNCTIONS.items())
+            return [*variables, *self._matrices(), *functions]
         return self._arguments(context) if command.subject else ((word, "") for word in command.choices)
 
     def _arguments(self, context: Context) -> Iterable[Candidate]:
@@ -83,6 +83,16 @@ class CommandCompleter(Completer):
         )
 
 
+def _first_sentence(text: str) -> str:
+    first_line = text.partition("\n")[0]
+    return first_line.partition(". ")[0].rstrip(".")
+
+
+def _as_typed(option: Option) -> str:
+    needs_value = option.takes_value and option.bare is None
+    return f"{option.name}=" if needs_value else option.name
+
+
 def _files(word: str, suffixes: Iterable[str]) -> Iterator[Candidate]:
     typed = word.lstrip("'\"")
     folder = typed[: max(typed.rfind("/"), typed.rfind(os.sep)) + 1]
@@ -91,7 +101,11 @@ def _files(word: str, suffixes: Iterable[str]) -> Iterator[Candidate]:
     except (OSError, RuntimeError, ValueError):
         return
     for entry in entries:
-        path, is_folder = folder + entry.name, entry.is_dir()
-        if not entry.name.startswith(".") and (is_folder or not suffixes or entry.suffix.lower() in suffixes):
-            quote = "'" * any(mark in path for mark in " ,")
-            yield (f"{quote}{path}/", "folder") if is_folder else (f"{quote}{path}{quote}", "file")
+        if entry.name.startswith("."):
+            continue
+        path = folder + entry.name
+        quote = "'" if " " in path or "," in path else ""
+        if entry.is_dir():
+            yield f"{quote}{path}/", "folder"
+        elif not suffixes or entry.suffix.lower() in suffixes:
+            yield f"{quote}{path}{quote}", "file"

@@ -30,11 +30,7 @@ class Context(NamedTuple):
 
 
 def context_at(runtime: Runtime, before_cursor: str) -> Context:
-    *earlier, text = before_cursor.split("\n")
-    while earlier and earlier[-1].rstrip().endswith(","):
-        text = f"{earlier.pop()} {text}"
-    lead = _AFTER_KEYWORD.match(without_strings(text))
-    text = text[lead.end() if lead else 0 :]
+    text = _command_text(before_cursor)
     statement = Statement(Source("", text), text, 0, len(text))
     meaning = runtime.catalog.find(statement.word.text, runtime.state.module) if statement.word.text else None
     command = in_full(runtime.catalog, meaning) if isinstance(meaning, Command) else None
@@ -49,6 +45,15 @@ def context_at(runtime: Runtime, before_cursor: str) -> Context:
         with suppress(SycError):
             return context._replace(option=command.option(named[1]))
     return context
+
+
+def _command_text(before_cursor: str) -> str:
+    """The command being typed: with the lines that it continues, and without any `IF ... THEN` or `ELSE` before it."""
+    *earlier, text = before_cursor.split("\n")
+    while earlier and earlier[-1].rstrip().endswith(","):
+        text = f"{earlier.pop()} {text}"
+    lead = _AFTER_KEYWORD.match(without_strings(text))
+    return text[lead.end() :] if lead else text
 
 
 def _is_past_slash(runtime: Runtime, command: Command, statement: Statement) -> bool:

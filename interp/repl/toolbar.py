@@ -16,10 +16,12 @@ def _in_force(runtime: Runtime) -> list[str]:
         name = " + ".join(source.path.stem for source in data.descent.opened) or "Data"
         size = f"{data.table.traits.kind.lower()} matrix" if data.is_matrix else counted(data.table.height, "case")
         parts = [f"{name}: {size}, {counted(data.table.width, 'variable')}"]
-        parts += [setting.removesuffix(".") for setting in data.settings()] + [f"BY {' '.join(data.by)}"] * bool(
-            data.by
-        )
-    return parts + ([f"waiting: {waiting.call.span.text}"] if waiting else [])
+        parts += [setting.removesuffix(".") for setting in data.settings()]
+        if data.by:
+            parts.append(f"BY {' '.join(data.by)}")
+    if waiting:
+        parts.append(f"waiting: {waiting.call.span.text}")
+    return parts
 
 
 def _syntax(runtime: Runtime, before_cursor: str) -> str:

@@ -15,7 +15,7 @@ class Tutor:
     def __init__(self, runtime: Runtime, name: str, write: Callable[[str], None]) -> None:
         self.course = course = lessons.Course(lessons.find(name), runtime)
         self._write = write
-        resumed = " You are back where you left off, with the earlier steps' results in place." * bool(course.done)
+        resumed = " You are back where you left off, with the earlier steps' results in place." if course.done else ""
         self._say(f"Lesson: {course.lesson.title}.{resumed}\n\nType any commands you like, or {WORDS}.")
         self._set_task()
 

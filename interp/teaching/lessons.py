@@ -16,7 +16,7 @@ from platformdirs import user_state_path
 from interp.errors import SycError, did_you_mean
 from interp.formats.decoding import read_text
 from interp.model.data import Data
-from interp.model.matrix import Matrix
+from interp.model.matrix import Column, Matrix, is_text
 from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
@@ -88,7 +88,11 @@ def overview() -> str:
     lines, progress = ["Lessons", ""], _progress()
     for number, (name, lesson) in enumerate(zip(names(), map(_load, _shipped()), strict=True), 1):
         done, steps = progress.get(lesson.key, 0), len(lesson.steps)
-        state = "  (finished)" if done >= steps else f"  (at step {done + 1} of {steps})" * bool(done)
+        state = ""
+        if done >= steps:
+            state = "  (finished)"
+        elif done:
+            state = f"  (at step {done + 1} of {steps})"
         lines.append(f"  {number}  {name:<12}{lesson.title}{state}")
     closing = [
         "",
@@ -177,9 +181,11 @@ class Course:
         for name in self.step.check:
             found = _state_of(self.student, name)
             fault = _difference(name, found, _state_of(self._model, name))
-            solved &= not fault
-            if fault and found is not None and found is not self._seen[name]:
-                faults.append(fault)
+            if fault:
+                solved = False
+                has_changed = found is not None and found is not self._seen[name]
+                if has_changed:
+                    faults.append(fault)
             self._seen[name] = found
         return None if solved else faults
 
@@ -210,6 +216,13 @@ def _state_of(runtime: Runtime, name: str) -> Data | Matrix | tuple[str, ...] | 
     return runtime.workspace[name]
 
 
+def _columns_agree(ours: Column, theirs: Column) -> bool:
+    """Numbers need agree only as far as the three decimals that are printed."""
+    if is_text(ours):
+        return np.array_equal(ours, theirs)
+    return np.allclose(ours, theirs, rtol=1e-3, atol=6e-4, equal_nan=True)
+
+
 def _difference(name: str, found: object, wanted: object) -> str:
     found, wanted = (each.as_matrix() if isinstance(each, Data) else each for each in (found, wanted))
     if not isinstance(found, Matrix) or not isinstance(wanted, Matrix):
@@ -218,7 +231,6 @@ def _difference(name: str, found: object, wanted: object) -> str:
     if found.shape != wanted.shape:
         return f"{what} should be {wanted.dimensions}, not {found.dimensions}."
     same = found.text_places == wanted.text_places and all(
-        np.array_equal(ours, theirs) if ours.dtype == object else np.allclose(ours, theirs, 1e-3, 6e-4, equal_nan=True)
-        for ours, theirs in zip(found.columns, wanted.columns, strict=True)
+        _columns_agree(ours, theirs) for ours, theirs in zip(found.columns, wanted.columns, strict=True)
     )
     return "" if same else f"The shape is right, but {what} should hold other numbers."
