@@ -65,7 +65,7 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         MAT y=x+nothing
         MAT z=INV(m, 2)
         PLOT wine*beer
-        REGRESS
+        CLUSTER
         MODEL y=CONSTANT+x
         USE scores
         LET f=FACTOR(1)
@@ -91,7 +91,7 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         22,
     ]
     assert "would skip: PLOT (1)" in done.stdout
-    assert "lacks: REGRESS (1)" in done.stdout
+    assert "lacks: CLUSTER (1)" in done.stdout
     assert (done.returncode, [path.name for path in folder.iterdir()]) == (1, ["old.syc"])
 
 

@@ -1,0 +1,89 @@
+"""One group's regression: what it shows, draws and saves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.declarations.commands import SaveForms
+from interp.declarations.options import Option, Options
+from interp.model.matrix import Matrix
+from interp.model.names import Names
+from interp.model.plots import Axis, Layer, Panel, Plot
+from interp.model.results import Text
+from interp.procedures.linear import report
+from interp.procedures.linear.model import Model
+from interp.runtime.dataset import Dataset, Group
+from interp.runtime.fit import WITH_DATA, CaseValues, Fit, Section
+from interp.stats.regression import Regression
+
+_CASE_COLUMNS = Names(["ESTIMATE", "RESIDUAL", "LEVERAGE", "COOK", "STUDENT", "SEPRED"])
+_MOST_CASES_PLOTTED = 10_000
+
+SAVE_FORMS = SaveForms(
+    [
+        Option(
+            "RESID",
+            f"{', '.join(_CASE_COLUMNS)} for each case. This is the default.",
+            in_full="RESIDUALS",
+            one_of="form",
+        ),
+        Option("COEF", "COEFFICIENT, SE, T and P, a row for each effect.", in_full="COEFFICIENTS", one_of="form"),
+        WITH_DATA._replace(help="With RESID: the file's variables too."),
+    ],
+    validate=lambda options: options.allow_only_if("DATA", "COEF" not in options, "RESID"),
+)
+
+
+@dataclass
+class RegressionFit(Fit):
+    model: Model
+    found: Regression
+    group: Group
+    complete: NDArray[np.bool_]
+    """Which of the group's cases were used."""
+    data: Dataset
+    decimals: int
+    """For the figures in sentences."""
+
+    def sections(self) -> Iterator[Section]:
+        found, effects = self.found, self.model.effects
+        yield Section([self._cases_used()])
+        yield Section(report.collinearity(found, effects), "LONG")
+        yield Section(report.summary(found, self.model.response, self.decimals))
+        yield Section(report.coefficients(found, effects))
+        yield Section(report.limits_and_correlations(found, effects), "LONG")
+        yield Section(report.analysis_of_variance(found))
+        yield Section(report.unusual_cases(found, self.group.case_numbers[self.complete], self.decimals))
+        yield Section(report.durbin_watson(found, self.decimals))
+
+    def _cases_used(self) -> Text:
+        given = self.group.size if self.group.frequency is None else self.group.frequency.sum()
+        sentence = f"Cases: {self.found.n:,.0f} used, {given - self.found.n:,.0f} dropped for missing values."
+        return Text(" ".join([sentence, *self.data.settings()]))
+
+    def plots(self) -> Iterable[Plot]:
+        residuals, observed = self.found.residuals, self.found.cases.variables[-1]
+        if len(residuals) > _MOST_CASES_PLOTTED:
+            return ()
+        layers = [Layer("rule", y=[0], colour="grey"), Layer("points", observed - residuals, residuals, hollow=True)]
+        panel = Panel(layers, Axis(f"Estimate of {self.model.response}"), Axis("Residual"))
+        return [Plot("residuals", "Residuals against estimates", [panel])]
+
+    def saved(self, options: Options) -> Matrix | CaseValues:
+        if "COEF" in options:
+            return self._coefficients()
+        values = np.full((len(_CASE_COLUMNS), self.group.size), np.nan)
+        values[:, self.complete] = self.found.influence
+        return CaseValues(_CASE_COLUMNS, values)
+
+    def kept(self) -> Sequence[tuple[str, Matrix]]:
+        return [("", self._coefficients())]
+
+    def _coefficients(self) -> Matrix:
+        found = self.found
+        values = np.column_stack([found.coefficients, found.standard_errors, found.t, found.p])
+        return Matrix.of(values, self.model.effects, ["COEFFICIENT", "SE", "T", "P"])
