@@ -20,6 +20,6 @@ def chi_square_tail(statistic: float, df: float) -> float:
         from scipy.special import chdtrc
 
         return float(chdtrc(df, statistic))
-    from mpmath import gammainc  # type: ignore[import-untyped]
+    from mpmath import gammainc
 
     return float(gammainc(df / 2, statistic / 2, math.inf, regularized=True))

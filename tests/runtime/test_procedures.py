@@ -1,5 +1,6 @@
 """A new procedure has room beside the others, and the driver does the rest for it."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from interp.model.names import Names
 from interp.model.results import Text
 from interp.runtime.fit import WITH_DATA, CaseValues, Fit, Section
 from interp.runtime.handlers import Action, Analysis, module_entry
+from tests.reference import DOCS
 from tests.support import close, make, refusal, said, saved
 
 
@@ -98,3 +100,11 @@ def test_a_procedure_is_loaded_only_when_it_is_used(sycrun):
 def test_submit_can_echo_its_own_commands(session):
     make("steps.syc", "NOTE 'inner'")
     assert said(session.run("SUBMIT steps / ECHO\nNOTE 'outer'")) == "> NOTE 'inner' inner outer"
+
+
+def test_the_manuals_recipe(with_module):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (DOCS / "architecture.md").read_text(encoding="utf-8"), re.DOTALL)[1], names)
+    session = with_module(names["PROCEDURE"], "SPREAD")
+    session.data = {"x": [1, 5, 2], "g": [1, 1, 2]}
+    close(saved(session, "", "BY g\nSPREAD\nESTIMATE"), [[1, 4], [2, 0]])
