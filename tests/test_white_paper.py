@@ -63,7 +63,7 @@ EXPECTED = {
     "reversed-sign": ["-0.9899 yes high", "was reversed"],
     "global-pairing": ["The pairing is clear: its total is 2.300 against 1.800"],
     "near-duplicates": ["The pairing is ambiguous: its total is 2.000 against 1.980", "near-duplicates"],
-    "two-schools": ["(1) 0.972 no high", "(3) 0.941 no fair", "(2) 0.983 no high", "Every pair was chosen again in"],
+    "two-schools": ["(1) 0.972 no high", "(3) 0.941 no fair", "(2) 0.983 no high", "(0.941, 95% interval"],
     "power-method": ["largest_gap 1 1 0.000000000"],
     "regression": [],
     "sample-size": [],

@@ -63,8 +63,22 @@ def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
             continue
         if not waiting or (len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)):
             raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
+        if option.text == "variables":
+            listed = _up_to_the_next_option(command, waiting)
+            yield Given(option, listed, word.span.through(listed[-1].span))
+            continue
         value = waiting.pop()
         yield Given(option, _value(option, value), word.span.through(value.span))
+
+
+def _up_to_the_next_option(command: Command, waiting: list[Node]) -> list[Node]:
+    """A list ends at an option's whole name, or at a word that is given a value. `waiting` is in reverse."""
+    names, listed = {option.name for option in command.options}, [waiting.pop()]
+    while waiting and waiting[-1].span.text.upper() not in names:
+        if len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol):
+            break
+        listed.append(waiting.pop())
+    return listed
 
 
 def _option(command: Command, word: Node) -> Option:

@@ -89,7 +89,7 @@ def option_help(option: Option) -> str:
     text = option.help
     if option.default:
         text += f" Default: {option.default}."
-    if option.bare:
+    if option.bare and option.bare is not True:
         text += f" Alone: {option.bare}."
     return text
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.stats.arrays import Floats, batches
-from interp.stats.consensus import consensus
-from interp.stats.matching import best_partners, congruence, matched_values
+from interp.stats.consensus import consensus, of_the_others
+from interp.stats.matching import aligned, best_partners, congruence, matched_values
 
 
 class Chance(NamedTuple):
@@ -62,12 +62,15 @@ def chance_of_pair(
 def chance_of_consensus(
     solutions: Sequence[Floats], draws: int, random: np.random.Generator, advance: Callable[[int], object]
 ) -> list[Chance]:
-    """Every solution is shuffled and the consensus is found again, since each solution is part of it."""
-    nulls: list[list[Floats]] = [[] for _ in solutions]
+    """Every solution is shuffled and the consensus is found again, since each has a say in how the others line up."""
+    nulls = []
     for count in _counted(draws, sum(solution.size for solution in solutions), advance):
-        shuffled = [_shuffled(solution, count, random) for solution in solutions]
-        middle = consensus(shuffled)
-        for null, solution in zip(nulls, shuffled, strict=True):
-            null.append(_reached(solution, middle))
+        nulls.append(_reached_with_the_others([_shuffled(solution, count, random) for solution in solutions]))
+    observed = _reached_with_the_others(solutions)
+    return [_summary(own, np.concatenate(null)) for own, null in zip(observed, zip(*nulls, strict=True), strict=True)]
+
+
+def _reached_with_the_others(solutions: Sequence[Floats]) -> list[Floats]:
     middle = consensus(solutions)
-    return [_summary(_reached(own, middle), np.concatenate(null)) for own, null in zip(solutions, nulls, strict=True)]
+    others = of_the_others(np.array([aligned(solution, middle) for solution in solutions]))
+    return [_reached(own, rest) for own, rest in zip(solutions, others, strict=True)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from interp.stats.arrays import Floats, column_norms, inner
 from interp.stats.factoring import arrangement
-from interp.stats.matching import aligned, paired_congruence, unit_columns
+from interp.stats.matching import aligned, alignment, paired_congruence, unit_columns
 from interp.stats.rotation import oblique_procrustes, orthogonal_procrustes
 
 _MOST_SEEDS = 8
@@ -25,15 +25,12 @@ def canonical_order(solutions: Sequence[Floats]) -> list[int]:
     return sorted(range(len(solutions)), key=key)
 
 
-def consensus(solutions: Sequence[Floats], near: Floats | None = None) -> Floats:
+def consensus(solutions: Sequence[Floats]) -> Floats:
     """The factors with which the solutions, each paired one to one, have the largest total congruence.
 
     Pairing and averaging alternate from each of the largest solutions in turn. Each solution may be a stack.
-    For resamples, they start from the full-sample consensus `near` and keep its order.
     """
     units = [np.nan_to_num(unit_columns(solution)) for solution in solutions]
-    if near is not None:
-        return aligned(_settle(units, near), near)
     counts = [int(unit.any(axis=-2).sum(axis=-1).max()) for unit in units]
     seeds = [unit for unit, count in zip(units, counts, strict=True) if count == max(counts)][:_MOST_SEEDS]
     candidates = np.array([_settle(units, _without_zero_columns(seed)) for seed in seeds])
@@ -49,6 +46,25 @@ def consensus(solutions: Sequence[Floats], near: Floats | None = None) -> Floats
 def _without_zero_columns(stack: Floats) -> Floats:
     is_used = stack.reshape(-1, stack.shape[-1]).any(axis=0)
     return stack[..., is_used]
+
+
+def of_the_others(lined_up: Floats) -> Floats:
+    """For each of some solutions, aligned and stacked on the first axis, the consensus of all the others.
+
+    A factor that no other solution has is a column of zeros.
+    """
+    lengths, units = column_norms(lined_up), np.nan_to_num(unit_columns(lined_up))
+    others = (lengths > 0).sum(axis=0) - (lengths > 0)
+    directions = np.nan_to_num(unit_columns(units.sum(axis=0) - units))
+    return np.where(others > 0, directions * (lengths.sum(axis=0) - lengths) / np.maximum(others, 1), 0)
+
+
+def lined_up_like_the_first(solutions: Sequence[Floats]) -> list[Floats]:
+    """Each solution's `alignment` to their consensus, once that has the first solution's order and signs."""
+    middle = consensus([solutions[place] for place in canonical_order(solutions)])
+    own = alignment(middle, solutions[0])
+    middle = np.hstack([middle @ own, middle[:, ~own.any(axis=1)]])
+    return [alignment(solution, middle) for solution in solutions]
 
 
 def _settle(units: Sequence[Floats], total: Floats) -> Floats:

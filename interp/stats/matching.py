@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import heapq
+import math
+from functools import cache
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +13,9 @@ import numpy as np
 from interp.stats.arrays import Floats, Indices, column_norms
 
 UNMATCHED = -1
+
+# scipy's solver takes 0.3 s to load, as long as a whole small MATCH. Up to here, trying every pairing takes 0.01 s.
+_MOST_COLUMNS_TRIED, _MOST_CELLS_TRIED = 7, 1 << 20
 
 
 class Assignment(NamedTuple):
@@ -42,14 +48,29 @@ def paired_congruence(a: Floats, b: Floats) -> Floats:
 
 def best_partners(congruences: Floats) -> Indices:
     """For a stack without NaN: the partner of each row in the pairing with the largest sum of absolute values."""
+    sizes = np.abs(congruences).reshape(-1, *congruences.shape[-2:])
+    if sizes.shape[1] <= sizes.shape[2]:
+        return _best_columns(sizes).reshape(congruences.shape[:-1])
+    partners = np.full(sizes.shape[:2], UNMATCHED)
+    np.put_along_axis(partners, _best_columns(sizes.mT), np.arange(sizes.shape[2]), axis=1)
+    return partners.reshape(congruences.shape[:-1])
+
+
+def _best_columns(scores: Floats) -> Indices:
+    """For a stack with no more rows than columns: a column for each row, all different, with the largest sum."""
+    count, rows, columns = scores.shape
+    if count * rows * math.perm(columns, rows) <= _MOST_CELLS_TRIED and columns <= _MOST_COLUMNS_TRIED:
+        choices = _choices(rows, columns)
+        best: Indices = choices[scores[:, np.arange(rows), choices].sum(axis=2).argmax(axis=1)]
+        return best
     from scipy.optimize import linear_sum_assignment
 
-    partners = np.full(congruences.shape[:-1], UNMATCHED)
-    costs = -np.abs(congruences).reshape(-1, *congruences.shape[-2:])
-    for found, cost in zip(partners.reshape(len(costs), -1), costs, strict=True):
-        rows, columns = linear_sum_assignment(cost)
-        found[rows] = columns
-    return partners
+    return np.array([linear_sum_assignment(each, maximize=True)[1] for each in scores])
+
+
+@cache
+def _choices(rows: int, columns: int) -> Indices:
+    return np.array(list(permutations(range(columns), rows)), dtype=np.intp)
 
 
 def matched_values(congruences: Floats, partners: Indices) -> Floats:
@@ -78,6 +99,16 @@ class _Candidate(NamedTuple):
     fixed: int
     """How many of the first rows had their columns fixed."""
     banned: tuple[tuple[int, int], ...]
+
+
+def alignment(loadings: Floats, reference: Floats) -> Floats:
+    """The matrix of 0, 1 and -1 by which to multiply the loadings to get them `aligned`."""
+    congruences = np.nan_to_num(congruence(reference, loadings))
+    partners = best_partners(congruences)
+    paired = np.flatnonzero(partners != UNMATCHED)
+    matrix = np.zeros(congruences.T.shape)
+    matrix[partners[paired], paired] = np.where(congruences[paired, partners[paired]] < 0, -1, 1)
+    return matrix
 
 
 class Pairing:
@@ -116,16 +147,17 @@ class Pairing:
 
     def _solve(self, fixed: tuple[int, ...], banned: tuple[tuple[int, int], ...]) -> _Candidate | None:
         """The best assignment that starts with the fixed columns and avoids the banned cells."""
-        from scipy.optimize import linear_sum_assignment
-
-        cost = -self._scores
+        # No sum of congruences makes up for one cell with this score.
+        forbidden = -2.0 * len(self._scores)
+        scores = self._scores.copy()
         for cell in banned:
-            cost[cell] = np.inf
-        cost[:, fixed] = np.inf
-        try:
-            chosen = (*fixed, *linear_sum_assignment(cost[len(fixed) :])[1].tolist())
-        except ValueError:
+            scores[cell] = forbidden
+        scores[:, fixed] = forbidden
+        open_rows = scores[len(fixed) :]
+        columns = _best_columns(open_rows[None])[0]
+        if (open_rows[np.arange(len(columns)), columns] == forbidden).any():
             return None
+        chosen = (*fixed, *columns.tolist())
         total = float(self._scores[np.arange(len(chosen)), chosen].sum())
         return _Candidate(-total, chosen, len(fixed), banned)
 

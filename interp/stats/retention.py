@@ -10,6 +10,16 @@ from interp.stats.arrays import Floats, batches, diagonal, in_parallel, outer, s
 from interp.stats.linear import eigen
 
 
+def random_root(size: int, cases: int, count: int, random: np.random.Generator) -> Floats:
+    """Roots of the cross-products of unrelated normal variables, by Bartlett's decomposition."""
+    columns = min(size, cases - 1)
+    root = np.zeros((count, size, columns))
+    below, places = np.tril_indices(size, -1, columns), np.arange(columns)
+    root[:, *below] = random.standard_normal((count, len(below[0])))
+    root[:, places, places] = np.sqrt(random.chisquare(cases - 1 - places, (count, columns)))
+    return root
+
+
 def parallel_analysis(
     deviations: Floats, cases: int, noise: Floats, draws: int, seed: int, advance: Callable[[int], object]
 ) -> Floats:
@@ -18,16 +28,9 @@ def parallel_analysis(
     `noise` says how much more each coefficient varies than a Pearson correlation of that many cases would.
     """
     size = len(deviations)
-    columns = min(size, cases - 1)
 
     def eigenvalues(batch: range) -> Floats:
-        # Bartlett's decomposition draws the cross-products directly, at a cost that does not grow with the cases.
-        random = np.random.default_rng([seed, batch.start])
-        root = np.zeros((len(batch), size, columns))
-        below = np.tril_indices(size, -1, columns)
-        root[:, *below] = random.standard_normal((len(batch), len(below[0])))
-        places = np.arange(columns)
-        root[:, places, places] = np.sqrt(random.chisquare(cases - 1 - places, (len(batch), columns)))
+        root = random_root(size, cases, len(batch), np.random.default_rng([seed, batch.start]))
         matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
         return np.linalg.eigvalsh(matrices)[:, ::-1]
 

@@ -109,12 +109,13 @@ JOBS = {
                 }
                 a <- fit(groups[[1]]); b <- align(fit(groups[[2]]), a)
                 again <- function(d, full) align(fit(d[sample.int(nrow(d), replace = TRUE), ]), full)
-                draws <- replicate(1000, diag(tucker(again(groups[[1]], a), again(groups[[2]], b))))
-                answer <- t(apply(draws, 1, quantile, c(.025, .975)))[order(diag(tucker(a, b))), ]"""
+                gap <- function(a, b) sweep(a, 2, sqrt(colSums(a^2)), '/') - sweep(b, 2, sqrt(colSums(b^2)), '/')
+                draws <- replicate(1000, colSums((gap(again(groups[[1]], a), again(groups[[2]], b)) - gap(a, b))^2))
+                answer <- matrix(1 - rowMeans(draws) / 2)[order(diag(tucker(a, b))), , drop = FALSE]"""
             )
         },
-        tolerance=0.01,
-        picked=lambda pairs: pairs[np.argsort(np.abs(pairs[:, 2]))][:, -3:-1],
+        tolerance=0.001,
+        picked=lambda pairs: pairs[np.argsort(np.abs(pairs[:, 2]))][:, [-3]],
     ),
     "polychoric": Job(
         "Polychoric, 5,000 x 60, 5 categories",

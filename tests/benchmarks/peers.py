@@ -54,7 +54,8 @@ def answer_of(language, folder):
     path, session = next(folder.glob("answer.*")), Session()
     session.run(f"USE '{path}' / MATRIX=m" + " HEADER=1" * (path.suffix == ".csv"))
     path.unlink()
-    return np.asarray(session["m"])
+    columns = session["m"].to_dict()
+    return np.column_stack([values for name, values in columns.items() if not name.endswith("$")])
 
 
 def disagreement(job, ours, theirs):

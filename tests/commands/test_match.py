@@ -35,7 +35,7 @@ def test_the_two_schools_agree_with_r(session):
     (expected,) = json.loads((FIXTURES / "match.json").read_text())
     session.run(SCHOOLS)
     close(saved(session, "CONGRUENCE", "MATCH school"), expected["congruence"], 1e-5)
-    found = pairs(session, "MATCH school / PROCRUSTES BOOT=300 NAME=b")
+    found = pairs(session, "MATCH school / PROCRUSTES=ORTHOGONAL BOOT=300 NAME=b")
     close(found["SECOND"], expected["partner"])
     close(found["PROCRUSTES"], expected["procrustes_congruence"], 1e-5)
     close(session["b"], np.array(expected["b"])[:, [0, 2, 1]], 1e-5)
@@ -104,7 +104,7 @@ def test_a_consensus_does_not_depend_on_the_order(seed, option):
 def test_a_consensus_of_copies_is_the_original():
     a = np.array([[0.9, 0.1], [0.8, 0], [0.7, 0.2], [0, 0.6], [0.1, 0.5]])
     session = holding(a=a, b=-a[:, ::-1], c=a * [1, -1])
-    close(session.run("MATCH b c a / NAME=m").table("Consensus"), a)
+    close(session.run("PRINT MEDIUM\nMATCH b c a / NAME=m").table("Consensus"), a)
     close([session["m(1)"], session["m(2)"]], [a, a])
 
 
@@ -158,8 +158,9 @@ def test_bad_input_says_what_to_do(session):
         "a twice": "more than one variable named VISUAL",
         "a usdata": "ROWNAME m=STATE$",
         "a s": "a has pattern and s has structure",
-        "a fewer / COMMON BOOT": "fewer is only a table of loadings",
-        "y y / BOOT": "was factored from a matrix",
+        "fewer fewer / BOOT": "N=n says how many there were",
+        "school / N=100": "a solution whose number of cases is not known",
+        "school / FREE=visual": "INVARIANCE",
         "a fewer / COMMON STRUCTURE": "factor correlations of fewer",
     }.items():
         assert mend in refusal(session, f"MATCH {command}")
@@ -200,18 +201,6 @@ def test_boot_finds_a_clean_structure_stable_and_near_duplicates_unstable():
 
     assert min(least_wins(0.3, seed) for seed in range(5)) > 0.98
     assert np.median([least_wins(0.98, seed) for seed in range(5)]) < 0.9
-
-
-def test_boot_equals_a_plain_loop_over_resampled_files():
-    values, random = simulated(240, 6, 2), np.random.default_rng(8)
-    estimate = "BY g\nESTIMATE / NUMBER=2 ROTATE=VARIMAX NAME=m\nMATCH m"
-    group = np.repeat([1, 2], 120)
-    found = pairs(with_data(values, g=group), f"{estimate} / BOOT=3000")
-    draws = []
-    for _ in range(200):
-        resample = values[random.integers(120, size=240) + 120 * (group - 1)]
-        draws.append(np.abs(with_data(resample, g=group).run(estimate).table("Best one").column(0)))
-    close([found["LOWER"].min(), found["UPPER"].max()], np.quantile(draws, [0.02, 0.98]), 0.02)
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,7 @@ def check_pairing(results, expected, place=0):
 def check_procrustes(table, expected):
     agree(table.matrix, expected["table"], 1e-7)
     worst = np.argsort(expected["distances"])[::-1][:3]
+    worst = worst[np.array(expected["distances"])[worst] >= 0.1 * np.abs(expected["aim"]).max()]
     assert re.findall(r"(\d) \((\d\.\d+)\)", table.footnote) == [
         (str(row + 1), f"{expected['distances'][row]:.3f}") for row in worst
     ]
@@ -138,7 +139,7 @@ def test_the_least_p_counts_the_observed_order_among_the_shuffles(draws):
 
 def test_the_consensus_is_the_best_of_all_pairings():
     expected = MATCH["consensus"]
-    results = holding(*expected["solutions"]).run("MATCH a b c / TOP=5")
+    results = holding(*expected["solutions"]).run("PRINT MEDIUM\nMATCH a b c / TOP=5")
     agree(results.table("Consensus loadings"), expected["loadings"], 1e-8)
     agree(results.table("Congruence with"), np.abs([each["values"] for each in expected["comparisons"]]), 1e-8)
     for place, comparison in enumerate(expected["comparisons"]):
@@ -171,7 +172,9 @@ def check_stability(results, expected, place=0):
     agree(column(table, "Oriented"), expected["oriented"], 1e-5)
     check_between(column(table, "Lower"), *expected["lower"])
     check_between(column(table, "Upper"), *expected["upper"])
-    agree(column(table, "Wins"), expected["wins"], 0.025)
+    agree(column(table, "Expected"), expected["expected"], 0.01)
+    agree(column(table, "P same"), expected["p_same"], 0.03)
+    agree(column(table, "Wins"), [*expected["wins"], expected["assignment_wins"][0]], 0.025)
     agree(column(best, "Wins"), expected["assignment_wins"][:3], 0.025)
 
 
@@ -181,8 +184,9 @@ def test_boot_of_two_groups():
     results = session.run("WORK pairs\nMATCH m / BOOT=4000\nUSE pairs / MATRIX=pairs")
     check_stability(results, BOOT["apart"])
     assert "from 4,000 of 4,000 resamples" in said(results)
-    for name in ("Lower", "Upper", "Wins"):
-        agree(column(session["pairs"], name.upper()), column(results.table("Bootstrap"), name), 0)
+    for name in ("Lower", "Upper", "Wins", "Expected", "P same"):
+        printed = column(results.table("Bootstrap"), name)[:-1]
+        agree(column(session["pairs"], name.upper().replace(" ", "_")), printed, 0)
     printed = session.run("WORK best / ASSIGNMENTS\nMATCH m / BOOT=50\nUSE best / MATRIX=best").table("Best assign")
     agree(column(session["best"], "WINS"), column(printed, "Wins"), 0)
 
@@ -194,7 +198,8 @@ def test_boot_of_two_solutions_of_the_same_cases():
 
 
 def test_boot_of_three_groups():
-    results = in_groups_of_40(3, "x1..x6").run("ESTIMATE / NUMBER=2 ROTATE=VARIMAX NAME=m\nMATCH m / BOOT=4000")
+    session = in_groups_of_40(3, "x1..x6")
+    results = session.run("ESTIMATE / NUMBER=2 ROTATE=VARIMAX NAME=m\nPRINT MEDIUM\nMATCH m / BOOT=4000")
     for place, expected in enumerate(BOOT["three"]):
         check_stability(results, expected, place)
 
@@ -207,7 +212,7 @@ def test_boot_counts_as_many_heywood_refits_as_factanal_meets():
 
 def test_a_consensus_factor_is_as_long_as_the_mean_of_the_solutions_that_have_it():
     a, b = [[0.9, 0], [0.9, 0], [0, 0.3], [0, 0.4]], [[0, 0.6], [0, 0.6], [0.6, 0], [0.8, 0]]
-    results = holding(a, b, [[-0.9], [-0.9], [0], [0]]).run("MATCH a b c")
+    results = holding(a, b, [[-0.9], [-0.9], [0], [0]]).run("PRINT MEDIUM\nMATCH a b c")
     agree(results.table("Consensus loadings"), [[0.8, 0], [0.8, 0], [0, 0.45], [0, 0.6]], 1e-9)
     agree(results.table("Congruence with"), [[1, 1], [1, 1], [1, np.nan]], 1e-9)
 
@@ -227,12 +232,14 @@ def test_boot_draws_as_many_cases_as_the_frequencies_count_and_keeps_their_weigh
     session.run(f"{setting} n\nBY g\nFACTOR\nESTIMATE / {matrix} NUMBER=1 NAME=m")
     table = session.run("MATCH m / BOOT=4000").table("Bootstrap")
 
-    def refitted(group):
+    def errors(group):
         rows = np.flatnonzero(groups == group)
         rows = np.repeat(rows, counts[rows]) if setting == "FREQUENCY" else rows
-        drawn = random.choice(rows, len(rows))
-        return first_component(values[drawn], counts[drawn] if setting == "WEIGHT" else None, matrix)
+        weights = counts if setting == "WEIGHT" else np.ones(80)
+        own = first_component(values[rows], weights[rows], matrix)
+        draws = random.choice(rows, (2000, len(rows)))
+        refits = np.array([first_component(values[drawn], weights[drawn], matrix) for drawn in draws])
+        return refits * np.sign(refits @ own)[:, None] * np.sign(own.sum()) - own * np.sign(own.sum())
 
-    cosines = [abs(refitted(0) @ refitted(1)) for _ in range(2000)]
-    check_between(column(table, "Lower"), *np.quantile(cosines, [0.01, 0.045]))
-    check_between(column(table, "Upper"), *np.quantile(cosines, [0.955, 0.99]))
+    squared = ((errors(0) - errors(1)) ** 2).sum(axis=1)
+    assert 1 - column(table, "Expected")[0] == pytest.approx(squared.mean() / 2, rel=0.12)

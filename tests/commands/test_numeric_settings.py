@@ -68,7 +68,7 @@ def test_rseed_governs_each_random_method(command, title):
     def figures(seed):
         session = Session()
         session.run("USE holzinger\nFACTOR\nMODEL visual..capitals\nESTIMATE / NAME=a\nESTIMATE / COV NUMBER=3 NAME=b")
-        return np.asarray(session.run(f"RSEED {seed}\n{command}").table(title)).tolist()
+        return session.run(f"RSEED {seed}\n{command}").table(title).column(1).tolist()
 
     assert figures(7) == figures(7) != figures(8)
 

@@ -14,7 +14,7 @@ stopifnot(abs(towards(b, a, "ORTHOGONAL") - Procrustes(b, a)$loadings) < 1e-10)
 procrustes <- function(aim, b, kind) {
   B <- towards(b, aim, kind)
   list(table = rbind(cbind(B, diag(cosines(t(aim), t(B)))), c(diag(cosines(aim, B)), cosines(cbind(c(aim)), cbind(c(B))))),
-       distances = sqrt(rowMeans((aim - B)^2)))
+       aim = aim, distances = sqrt(rowMeans((aim - B)^2)))
 }
 
 # `null` has a column for each shuffle. A sample's 95th percentile should lie between the two that are given.
@@ -66,17 +66,17 @@ middle <- consensus(three)
 small <- lapply(list(a[, 1:2], b[, c(1, 3)], third[, 2:3]), function(each) each[1:5, ])
 orders <- permutations(5)
 moves <- signed_orders(2)
-all_reached <- function(solutions) sapply(solutions, reached, consensus(solutions, moves))
+all_reached <- function(solutions) mapply(reached, solutions, others_of(solutions, moves))
 null <- apply(expand.grid(1:120, 1:120), 1, function(o)
   all_reached(list(small[[1]], small[[2]][orders[o[1], ], ], small[[3]][orders[o[2], ], ])))
 small_chance <- lapply(1:3, function(s) {
-  rows <- c(comparison(consensus(small), small[[s]])$second, 3)
+  rows <- c(comparison(others_of(small)[[s]], small[[s]])$second, 3)
   chance(all_reached(small)[rows, s], null[3 * (s - 1) + rows, ])
 })
 
 write_entries(list(
   `three with three` = of_two(a, b), `two with three` = of_two(a[, 2:3], b), `three with two` = of_two(a, b[, 1:2]),
-  consensus = list(solutions = three, loadings = middle, comparisons = lapply(three, comparison, a = middle),
+  consensus = list(solutions = three, loadings = middle, comparisons = Map(comparison, others_of(three), three),
                    procrustes = sapply(c("ORTHOGONAL", "OBLIQUE"), generalised, solutions = three, middle = middle,
                                        simplify = FALSE)),
   `chance of a consensus` = list(solutions = small, chance = small_chance)), "match")

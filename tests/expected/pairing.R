@@ -41,3 +41,13 @@ consensus <- function(solutions, moves = signed_orders(ncol(solutions[[1]]))) {
   L <- sweep(unit(seconds[[best[1]]] + thirds[[best[2]]]), 2, size, "*")
   sweep(L, 2, sign(colSums(L^3)), "*")[, order(-size)]
 }
+
+# Of solutions that are lined up, the mean direction and the mean length of all but one.
+of_the_others <- function(lined_up, own) {
+  others <- lined_up[-own]
+  sweep(unit(Reduce(`+`, lapply(others, unit))), 2, rowMeans(sapply(others, function(each) sqrt(colSums(each^2)))), "*")
+}
+others_of <- function(solutions, moves = signed_orders(ncol(solutions[[1]]))) {
+  lined_up <- lapply(solutions, aligned, consensus(solutions, moves))
+  lapply(seq_along(solutions), of_the_others, lined_up = lined_up)
+}

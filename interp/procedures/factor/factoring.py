@@ -102,10 +102,10 @@ class Factoring(NamedTuple):
         formula = scores.bartlett_coefficients if bartlett else scores.regression_coefficients
         return formula(self.solution, self.given.matrix)
 
-    def fitted(self) -> Fitted | None:
-        """What a bootstrap needs, where the solution came from cases."""
-        given = self.given
-        if given.cases is None or given.association is None:
+    def fitted(self, n: float | None = None) -> Fitted | None:
+        """What refitting needs, if the number of cases is known. `n` is for a matrix that does not tell it."""
+        given, size = self.given, self.given.n or n
+        if not size:
             return None
-        kept = given.association.kept
-        return Fitted(given.cases, kept, given.measure, self.smooth, given.matrix, self.recipe, self.solution)
+        kept = given.association.kept if given.association else None
+        return Fitted(given.cases, kept, given.measure, self.smooth, given.matrix, self.recipe, self.solution, size)

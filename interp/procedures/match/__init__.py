@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-
 from interp import limits
 from interp.declarations.commands import Call
 from interp.declarations.options import Bounds, Option, Options, whole
 from interp.declarations.procedures import Procedure
-from interp.model.matrix import Matrix
-from interp.model.results import Plot
+from interp.errors import SycError
+from interp.expressions.evaluator import Scope
+from interp.expressions.lists import variable_places
+from interp.model.names import Names
 from interp.procedures.match import saves
-from interp.procedures.match.comparing import Matching, compare
-from interp.procedures.match.loadings import load
-from interp.procedures.match.report import plots, report
-from interp.runtime.fit import Fit, Section
+from interp.procedures.match.comparing import compare
+from interp.procedures.match.fit import MatchFit
+from interp.procedures.match.invariance import Invariance, invariance_of
+from interp.procedures.match.loadings import Loadings, load
+from interp.procedures.match.rekeying import rekeyed
+from interp.runtime.fit import Fit
 from interp.runtime.handlers import Analysis
 from interp.runtime.state import Runtime
-from interp.storage.locating import Location
 
 _OPTIONS = (
     Option("ROWS", "What the rows are, in matrices that FACTOR did not make.", choices=("VARIABLES", "FACTORS")),
@@ -40,9 +40,9 @@ _OPTIONS = (
     ),
     Option(
         "PROCRUSTES",
-        "Also rotate the second solution towards the first.",
+        "Also rotate the second solution towards the first. Alone, it is oblique if either solution is.",
         choices=("ORTHOGONAL", "OBLIQUE"),
-        bare="ORTHOGONAL",
+        bare=True,
     ),
     Option(
         "CHANCE",
@@ -52,10 +52,32 @@ _OPTIONS = (
     ),
     Option(
         "BOOT",
-        "Resample the cases and refit so many times.",
+        "Refit so many resamples, for intervals, tests and a verdict.",
         number=whole(1, limits.REPETITIONS),
         bare=1000,
         example="BOOT=200",
+    ),
+    Option(
+        "MARGIN",
+        "The congruence in the population from which BOOT calls factors alike.",
+        number=Bounds(0, 1),
+        default=0.95,
+        example="BOOT=200 MARGIN=.9",
+    ),
+    Option(
+        "N",
+        "The number of cases behind each solution that does not tell it, such as a published table.",
+        number=whole(3, limits.TOTAL_FREQUENCY),
+        example="USE youth\nFACTOR\nESTIMATE / ROTATE=VARIMAX NAME=ours\n"
+        "MAT paper=[.9 .3; .9 .2; .9 .2; .9 .2; .3 .9; .2 .8; .1 .8; .2 .7]\nMATCH ours paper / N=120",
+    ),
+    Option("REKEY", "First reflect the variables that look keyed the other way than in the first solution."),
+    Option("INVARIANCE", "Also fit the configural, metric, scalar and strict models to groups kept from cases."),
+    Option(
+        "FREE",
+        "For partial invariance: the variables that may differ between the groups.",
+        text="variables",
+        example="INVARIANCE FREE=lozenges addition",
     ),
     Option(
         "NAME",
@@ -66,25 +88,13 @@ _OPTIONS = (
 )
 
 
-@dataclass
-class _MatchFit(Fit):
-    matching: Matching
-    options: Options
-
-    def sections(self) -> Iterable[Section]:
-        return [Section(report(self.options, self.matching))]
-
-    def plots(self) -> Iterable[Plot]:
-        return plots(self.matching)
-
-    def saved(self, options: Options) -> Matrix:
-        return saves.saved(options.chosen("form", "PAIRS"), self.matching)
-
-    def kept(self) -> Sequence[tuple[str, Matrix]]:
-        return [(each.second.name, saves.aligned(each)) for each in self.matching.comparisons]
-
-    def files_read(self) -> Sequence[Location]:
-        return [solution.location for solution in self.matching.solutions if solution.location]
+def _validate(call: Call) -> None:
+    call.options.allow_only_if("FREE", "INVARIANCE" in call.options, "INVARIANCE")
+    if "INVARIANCE" in call.options and "REKEY" in call.options:
+        hint = "Reverse those variables in the data with LET, and ESTIMATE again."
+        raise SycError(
+            "INVARIANCE needs the variables' means, which REKEY cannot reflect.", call.options.span("REKEY"), hint=hint
+        )
 
 
 @Analysis(
@@ -95,15 +105,28 @@ class _MatchFit(Fit):
     options=_OPTIONS,
     subject="solutions",
     saves=saves.FORMS,
+    validate=_validate,
     example="USE holzinger\nBY school$\nFACTOR\nMODEL visual..capitals\n"
-    "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / CHANCE",
+    "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN NAME=school\nMATCH school / BOOT=200",
 )
 def match(runtime: Runtime, call: Call) -> Fit:
     """Pair the factors of solutions by Tucker's congruence. Each is a matrix, a BY family or a file of loadings.
 
-    Three or more are matched to their consensus.
+    Three or more are each matched to the consensus of the others.
     """
-    return _MatchFit(compare(runtime, call.options, load(runtime, call)), call.options)
+    solutions, remark = load(runtime, call), ""
+    if "REKEY" in call.options:
+        solutions, remark = rekeyed(solutions)
+    models = _invariance(runtime, solutions, call.options) if "INVARIANCE" in call.options else None
+    return MatchFit(compare(runtime, call.options, solutions), remark, models)
+
+
+def _invariance(runtime: Runtime, solutions: list[Loadings], options: Options) -> Invariance:
+    free, variables = Names(), solutions[0].variables
+    if variables and "FREE" in options:
+        free = variables.pick(variable_places(options["FREE"], variables, Scope(runtime).number))
+    with runtime.progress("Fitting the models", 4) as advance:
+        return invariance_of(solutions, free, advance)
 
 
 PROCEDURE = Procedure("MATCH: whether solutions have the same factors", everywhere=[match])

@@ -1,8 +1,8 @@
-"""Compares two solutions with each other, or each of several with their consensus."""
+"""Compares two solutions with each other, or each of several with the consensus of the others."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,121 +12,110 @@ from interp.errors import SycError
 from interp.limits import require_memory
 from interp.model.matrix import Floats
 from interp.model.names import Names, numbered
+from interp.procedures.match import sampling
+from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.loadings import Loadings
+from interp.procedures.match.sampling import Sampling
 from interp.runtime.state import Runtime
-from interp.stats import bootstrap
-from interp.stats.chance import Chance, chance_of_consensus, chance_of_pair
-from interp.stats.consensus import canonical_order, consensus, procrustes_consensus, rotated_towards
-from interp.stats.matching import Assignment, Pairing, best_partners, congruence
-
-
-class Stability(NamedTuple):
-    """What the resamples gave for each pair, and for each of the best assignments."""
-
-    lower: Floats
-    upper: Floats
-    wins: Floats
-    assignment_wins: Floats
-
-
-@dataclass
-class Comparison:
-    first: Loadings
-    second: Loadings
-    congruences: Floats
-    assignments: list[Assignment]
-    """The best ones: as many as TOP asks for, and at least two where there are two."""
-    costs: Floats
-    """How much total is lost if each pair is forbidden."""
-    rotated: tuple[Floats, Floats] | None = None
-    """The aim of the Procrustes rotation, and the second solution rotated to it."""
-    chance: Chance | None = None
-    stability: Stability | None = None
-
-    @property
-    def pairs(self) -> tuple[list[int], list[int]]:
-        """The paired factors of the first solution, and their partners."""
-        pairs = self.assignments[0].pairs
-        return [first for first, _ in pairs], [second for _, second in pairs]
-
-    @property
-    def values(self) -> Floats:
-        return self.congruences[self.pairs]
-
-    @property
-    def signs(self) -> Floats:
-        return np.where(self.values < 0, -1.0, 1.0)
-
-    @property
-    def oriented(self) -> Floats:
-        """The partners' loadings, reflected where they point the other way."""
-        return self.second.loadings[:, self.pairs[1]] * self.signs
-
-
-class Resampling(NamedTuple):
-    asked: int
-    shared: bool
-    used: int
-    failed: list[int]
-    heywood: list[int]
+from interp.stats.chance import chance_of_consensus, chance_of_pair
+from interp.stats.consensus import canonical_order, consensus, of_the_others, procrustes_consensus, rotated_towards
+from interp.stats.differences import fitted_to
+from interp.stats.matching import alignment
 
 
 class Matching(NamedTuple):
     solutions: list[Loadings]
+    consensus: Loadings | None
+    """That of all solutions, if there are three or more."""
     comparisons: list[Comparison]
-    resampling: Resampling | None
-    top: int
+    sampling: Sampling | None
+    procrustes_is_oblique: bool | None
+    """None without PROCRUSTES."""
+    options: Options
     seed: int
 
     @property
     def variables(self) -> Names | None:
-        return next((solution.variables for solution in self.solutions if solution.variables), None)
+        return _variables(self.solutions)
+
+    @property
+    def variable_labels(self) -> list[str]:
+        count = len(self.solutions[0].loadings)
+        return list(self.variables or (f"variable {number}" for number in range(1, count + 1)))
+
+    @property
+    def is_boot(self) -> bool:
+        return self.sampling is not None and self.sampling.is_boot
+
+
+def _variables(solutions: Sequence[Loadings]) -> Names | None:
+    return next((solution.variables for solution in solutions if solution.variables), None)
 
 
 def compare(runtime: Runtime, options: Options, solutions: list[Loadings]) -> Matching:
-    fits = [_fit_of(solution) for solution in solutions] if "BOOT" in options else []
+    samples = sampling.samples_of(solutions, options)
     require_memory(8 * max(solution.loadings.shape[1] for solution in solutions) ** 2, "Matching so many factors")
-    if len(solutions) == 2:
-        first, others = solutions[0], solutions[1:]
-    else:
-        first, others = _consensus_of(solutions), solutions
-    comparisons = [_compared(first, other, max(options["TOP"], 2)) for other in others]
+    sides = _Sides(solutions)
+    comparisons = [Comparison.of(first, second, max(options["TOP"], 2)) for first, second in sides.of_solutions()]
+    oblique = None
     if "PROCRUSTES" in options:
-        _add_rotations(comparisons, oblique=options["PROCRUSTES"] == "OBLIQUE")
+        oblique = _add_rotations(comparisons, sides.consensus or solutions[0], options["PROCRUSTES"])
     if "CHANCE" in options:
         _add_chance(runtime, comparisons, options["CHANCE"])
-    resampling = _add_stability(runtime, options, solutions, fits, comparisons) if fits else None
-    return Matching(solutions, comparisons, resampling, options["TOP"], runtime.state.seed)
+    sampled = _add_refits(runtime, options, sides, samples, comparisons)
+    return Matching(solutions, sides.consensus, comparisons, sampled, oblique, options, runtime.state.seed)
 
 
-def _consensus_of(solutions: list[Loadings]) -> Loadings:
-    loadings = [solution.loadings for solution in solutions]
-    middle = consensus([loadings[place] for place in canonical_order(loadings)])
-    variables = next((solution.variables for solution in solutions if solution.variables), None)
-    return Loadings("the consensus", middle, variables, numbered("FACTOR", middle.shape[1]), None, solutions[0].span)
+class _Sides:
+    """What stands on each side of each comparison, for the solutions and for their refits alike."""
+
+    def __init__(self, solutions: list[Loadings]) -> None:
+        self.solutions, self.consensus = solutions, None
+        if len(solutions) > 2:
+            loadings = [solution.loadings for solution in solutions]
+            middle = consensus([loadings[place] for place in canonical_order(loadings)])
+            factors = numbered("FACTOR", middle.shape[1])
+            self.consensus = Loadings("the consensus", middle, _variables(solutions), factors, None, solutions[0].span)
+            self._alignments = [alignment(each, middle) for each in loadings]
+
+    def of(self, loadings: Sequence[Floats]) -> list[tuple[Floats, Floats]]:
+        if self.consensus is None:
+            return [(loadings[0], loadings[1])]
+        lined_up = np.array([each @ order for each, order in zip(loadings, self._alignments, strict=True)])
+        return list(zip(of_the_others(lined_up), loadings, strict=True))
+
+    def of_solutions(self) -> list[tuple[Loadings, Loadings]]:
+        if self.consensus is None:
+            return [(self.solutions[0], self.solutions[1])]
+        sides = self.of([solution.loadings for solution in self.solutions])
+        return [
+            (self.consensus._replace(name="the consensus of the others", loadings=others), solution)
+            for (others, _), solution in zip(sides, self.solutions, strict=True)
+        ]
 
 
-def _compared(first: Loadings, second: Loadings, count: int) -> Comparison:
-    congruences = congruence(first.loadings, second.loadings)
-    pairing = Pairing(congruences)
-    assignments = pairing.best(count)
-    costs = np.array([assignments[0].total - pairing.best_total_without(*pair) for pair in assignments[0].pairs])
-    return Comparison(first, second, congruences, assignments, costs)
-
-
-def _add_rotations(comparisons: list[Comparison], oblique: bool) -> None:
-    aim = comparisons[0].first.loadings
-    if oblique:
-        for each in comparisons:
-            if np.linalg.matrix_rank(np.linalg.pinv(each.second.loadings) @ aim) < aim.shape[1]:
-                raise SycError(
-                    f"{each.second.name} cannot be rotated obliquely to {aim.shape[1]} distinct factors.",
-                    hint="Name the solution with fewer factors first, or use PROCRUSTES=ORTHOGONAL.",
-                )
+def _add_rotations(comparisons: list[Comparison], aim: Loadings, kind: str | bool) -> bool:
+    """Gives whether they are oblique. Unless PROCRUSTES says, they are so for oblique solutions."""
+    target, seconds = aim.loadings, [each.second for each in comparisons]
+    too_few = [
+        each for each in seconds if np.linalg.matrix_rank(np.linalg.pinv(each.loadings) @ target) < target.shape[1]
+    ]
+    if kind == "OBLIQUE" and too_few:
+        raise SycError(
+            f"{too_few[0].name} cannot be rotated obliquely to {target.shape[1]} distinct factors.",
+            hint="Name the solution with fewer factors first, or use PROCRUSTES=ORTHOGONAL.",
+        )
+    by_default = kind is True and not too_few and any(each.is_oblique for each in (aim, *seconds))
+    oblique = kind == "OBLIQUE" or by_default
     if len(comparisons) > 1:
-        aim = procrustes_consensus([each.second.loadings for each in comparisons], aim, oblique)
+        target = procrustes_consensus([each.loadings for each in seconds], target, oblique)
     for each in comparisons:
-        each.rotated = aim, rotated_towards(each.second.loadings, aim, oblique)
+        # Only from orthogonal loadings can the rotated factors be given unit variance.
+        if oblique and each.second.is_oblique:
+            each.rotated = target, fitted_to(target, each.second.loadings, oblique=True)
+        else:
+            each.rotated = target, rotated_towards(each.second.loadings, target, oblique)
+    return oblique
 
 
 def _add_chance(runtime: Runtime, comparisons: list[Comparison], draws: int) -> None:
@@ -152,76 +141,34 @@ def _add_chance(runtime: Runtime, comparisons: list[Comparison], draws: int) -> 
                 comparisons[place].chance = null.of(comparisons[place].pairs[1])
 
 
-def _fit_of(solution: Loadings) -> bootstrap.Fitted:
-    fit = solution.factoring.fitted() if solution.factoring else None
-    if fit is None:
-        cause = "was factored from a matrix" if solution.factoring else "is only a table of loadings"
-        hint = "USE the cases, keep each solution with ESTIMATE / NAME=, and match those. CHANCE needs no cases."
-        raise SycError(f"BOOT resamples cases, and {solution.name} {cause}.", solution.span, hint=hint)
-    if not fit.solution.converged:
-        raise SycError(
-            f"{solution.name} did not converge, so it cannot be refitted.", solution.span, hint="Leave out ITER."
-        )
-    return fit
-
-
-def _add_stability(
+def _add_refits(
     runtime: Runtime,
     options: Options,
-    solutions: list[Loadings],
-    fits: list[bootstrap.Fitted],
+    sides: _Sides,
+    samples: list[sampling.Sample | None],
     comparisons: list[Comparison],
-) -> Resampling:
-    count = options["BOOT"]
-    require_memory(3 * count * sum(len(each.values) for each in comparisons), f"{count:,} resamples")
-    failed, heywood = np.zeros(len(fits), int), np.zeros(len(fits), int)
-    tallies = [_Tally(each) for each in comparisons]
+) -> Sampling | None:
+    if not any(samples):
+        return None
+    is_boot = "BOOT" in options
+    # What was not asked for leaves the stream of random numbers alone.
+    count, seed = (
+        (options["BOOT"], runtime.random_seed())
+        if is_boot
+        else (sampling.unasked_draws(samples, options), runtime.state.seed)
+    )
+    require_memory(4 * count * sum(len(each.values) for each in comparisons), f"{count:,} resamples")
+    failed, heywood = np.zeros(len(samples), int), np.zeros(len(samples), int)
     with runtime.progress("Resampling", count) as advance:
-        for refits in bootstrap.refits(fits, count, runtime.random_seed(), "STRUCTURE" in options):
-            failed += [(~each.solved).sum() for each in refits]
-            heywood += [each.heywood.sum() for each in refits]
-            solved = np.all([each.solved for each in refits], axis=0)
-            if solved.any():
-                pairs = zip(refits, solutions, strict=True)
-                _tally_batch(tallies, [each.loadings[solved][:, solution.rows] for each, solution in pairs])
-            advance(len(solved))
-    if not tallies[0].values:
-        raise SycError(
-            f"None of the {count:,} resamples gave a solution.", hint="There may be too few cases or too many factors."
-        )
-    for tally in tallies:
-        tally.comparison.stability = tally.stability()
-    shared = len(set(bootstrap.case_sets(fits))) < len(fits)
-    return Resampling(count, shared, sum(map(len, tallies[0].values)), failed.tolist(), heywood.tolist())
-
-
-def _tally_batch(tallies: list[_Tally], loadings: list[Floats]) -> None:
-    """Compare each solution's stack of refits as the solutions themselves were compared."""
-    if len(loadings) == 2:
-        first, others = loadings[0], loadings[1:]
-    else:
-        first, others = consensus(loadings, near=tallies[0].comparison.first.loadings), loadings
-    for tally, other in zip(tallies, others, strict=True):
-        tally.add(np.nan_to_num(congruence(first, other)))
-
-
-class _Tally:
-    """Keeps one number for each pair and resample, and counts of the rest."""
-
-    def __init__(self, comparison: Comparison) -> None:
-        self.comparison = comparison
-        self.values: list[Floats] = []
-        self.pair_wins = np.zeros(len(comparison.values))
-        self.assignment_wins = np.zeros(len(comparison.assignments))
-
-    def add(self, congruences: Floats) -> None:
-        comparison = self.comparison
-        (firsts, seconds), partners = comparison.pairs, best_partners(congruences)
-        self.values.append(congruences[:, firsts, seconds] * comparison.signs)
-        self.pair_wins += (partners[:, firsts] == seconds).sum(axis=0)
-        self.assignment_wins += [(partners == each.partners).all(axis=1).sum() for each in comparison.assignments]
-
-    def stability(self) -> Stability:
-        values = np.concatenate(self.values)
-        lower, upper = np.quantile(values, [0.025, 0.975], axis=0)
-        return Stability(lower, upper, self.pair_wins / len(values), self.assignment_wins / len(values))
+        for batch in sampling.batches(sides.solutions, samples, count, seed, "STRUCTURE" in options):
+            failed, heywood = failed + batch.failed, heywood + batch.heywood
+            if len(batch.refits[0]):
+                for comparison, refits in zip(comparisons, sides.of(batch.refits), strict=True):
+                    comparison.add_refits(*refits)
+            advance(batch.drawn)
+    used = comparisons[0].draws.count
+    if is_boot and not used:
+        worst = sides.solutions[int(failed.argmax())]
+        hint = f"{worst.name} failed most often. It may have too few cases, or too many factors."
+        raise SycError(f"None of the {count:,} resamples gave a solution.", hint=hint)
+    return Sampling(samples, is_boot, count, used, failed.tolist(), heywood.tolist())

@@ -44,6 +44,12 @@ class Loadings(NamedTuple):
     rows: NDArray[np.intp] | slice = slice(None)
     """Where the rows are in the analysis."""
     location: Location | None = None
+    keying: Floats | float = 1.0
+    """A column with -1 for each variable that REKEY has reflected."""
+
+    @property
+    def is_oblique(self) -> bool:
+        return self.kind in ("pattern", "structure")
 
     @property
     def title(self) -> str:

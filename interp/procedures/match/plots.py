@@ -1,4 +1,4 @@
-"""MATCH's picture, as layers of marks."""
+"""MATCH's pictures, as layers of marks."""
 
 from __future__ import annotations
 
@@ -43,6 +43,25 @@ def matching_plot(names: tuple[str, str], congruences: Matrix, pairs: Pairs, fir
     if len(shown) < len(paired):
         legend_title += f" of the {len(shown)} least congruent pairs"
     return Plot("matching", f"{names[0]} against {names[1]}", panels, legend_title)
+
+
+def groups_plot(observed: Matrix, expected: Floats, limits: tuple[Floats, Floats], margin: float) -> Plot:
+    """A panel for each factor, and in it a row for each solution. What is not known is NaN, and is not drawn."""
+    places = np.arange(1.0, len(observed.row_labels) + 1)
+    lowest = float(np.nanmin([observed.values, expected, limits[0]], initial=margin))
+    scale = Axis("Congruence", limits=(lowest - 0.1 * (1 - lowest) - 0.005, 1.005))
+    panels = []
+    for factor, name in enumerate(observed.column_labels):
+        layers = [Layer("rule", x=[margin], label=f"Margin, {margin:g}", colour="grey", dashes="dashed")]
+        if not np.isnan(limits[0]).all():
+            # A missing value between two intervals breaks the line.
+            ends = np.column_stack([limits[0][:, factor], limits[1][:, factor], np.full(len(places), np.nan)])
+            layers.append(Layer("line", ends.ravel(), np.repeat(places, 3), "95% interval"))
+        if not np.isnan(expected).all():
+            layers.append(Layer("points", expected[:, factor], places, "Expected if identical", "orange", hollow=True))
+        layers.append(Layer("points", observed.column(factor), places, "Observed"))
+        panels.append(Panel(layers, scale, Axis(categories=observed.row_labels), name, row=factor // _MOST_PANELS + 1))
+    return Plot("matching", "Congruence with the consensus of the others", panels)
 
 
 def _bars(loadings: Floats, offset: float, name: str, colour: Colour) -> Layer:

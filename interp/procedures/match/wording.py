@@ -1,22 +1,28 @@
-"""MATCH's findings in plain sentences: what matched, what was reversed, what is in doubt and what is left over."""
+"""The summary of one comparison: what matched, what may be concluded, what is in doubt and what is left over."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from interp.errors import listing
+from interp.errors import counted, listing
 from interp.model.results import Text
-from interp.procedures.match.comparing import Comparison, Matching
+from interp.procedures.match.comparing import Matching
+from interp.procedures.match.comparison import Comparison
+from interp.procedures.match.diagnoses import LEVEL, Diagnosis
 from interp.procedures.match.loadings import Loadings
+from interp.stats.bootstrap import case_sets
+from interp.stats.congruence_error import Estimate
 from interp.stats.matching import congruence
 
 _HIGH, _FAIR = 0.95, 0.85
 # Two factors this alike can trade partners for less than the default TIE.
 _NEAR_DUPLICATE = 0.95
 _STABLE = 0.9
-_VAGUE = 0.5
+_ENOUGH_RESAMPLES = 200
+_MANY_FAILURES = 0.1
 
 
 def band(value: float) -> str:
@@ -26,43 +32,141 @@ def band(value: float) -> str:
     return "fair" if size >= _FAIR else "low"
 
 
-def findings(comparison: Comparison, tie: float) -> Text:
+def findings(diagnosis: Diagnosis) -> Text:
+    matching, comparison = diagnosis.matching, diagnosis.comparison
     best, *rivals = comparison.assignments
-    is_ambiguous = bool(rivals) and best.total - rivals[0].total <= tie + 1e-9
-    sentences = [
-        *_similarity(comparison),
-        *_verdict(comparison, is_ambiguous, tie),
-        *_doubts(comparison),
-        *_left_over(comparison),
-    ]
+    is_ambiguous = bool(rivals) and best.total - rivals[0].total <= matching.options["TIE"] + 1e-9
+    first, second = _sized(matching, comparison.first), _sized(matching, comparison.second)
+    sentences = [f"The factors of {first} were paired with those of {second}."]
+    if diagnosis.keyed_otherwise:
+        sentences += diagnosis.causes()
+    else:
+        sentences += [*_conclusions(diagnosis), *diagnosis.causes(), *_variables(diagnosis), _reversals(comparison)]
+        sentences += [*_pairing(comparison, is_ambiguous, matching.options["TIE"]), *_doubts(matching, comparison)]
+    sentences += _left_over(comparison)
     return Text(" ".join(sentences), {"verdict": "ambiguous" if is_ambiguous else "clear", "total": best.total})
 
 
-def _pairs_where(comparison: Comparison, chosen: np.ndarray, values: np.ndarray | None = None) -> str:
-    first, second, pairs = comparison.first.factors, comparison.second.factors, comparison.assignments[0].pairs
-    figures = [""] * len(pairs) if values is None else [f" ({value:.3f})" for value in values]
-    return listing(
-        f"{first[i]} with {second[j]}{figure}"
-        for (i, j), figure, keep in zip(pairs, figures, chosen, strict=True)
-        if keep
+def size_of(matching: Matching, solution: Loadings) -> float:
+    """Its number of cases, or NaN."""
+    sizes = matching.sampling.sizes if matching.sampling else []
+    return next((size for each, size in zip(matching.solutions, sizes, strict=False) if each is solution), math.nan)
+
+
+def _sized(matching: Matching, solution: Loadings) -> str:
+    size = size_of(matching, solution)
+    return solution.title if math.isnan(size) else f"{solution.title} (N = {size:,.0f})"
+
+
+def _conclusions(diagnosis: Diagnosis) -> Iterator[str]:
+    matching, comparison = diagnosis.matching, diagnosis.comparison
+    named = list(zip(comparison.pair_names, comparison.estimates, strict=False))
+    if matching.is_boot:
+        yield from _verdicts(named, matching)
+    elif named:
+        yield from _against_expectation(named, diagnosis.can_test)
+    else:
+        for name in ("high", "fair", "low"):
+            pairs = zip(comparison.pair_names, np.abs(comparison.values), strict=True)
+            if chosen := [f"{pair} ({value:.3f})" for pair, value in pairs if band(value) == name]:
+                yield f"Congruence is {name} for {listing(chosen)}."
+        yield only_tables(matching)
+
+
+def only_tables(matching: Matching) -> str:
+    remedy = "BOOT would estimate it" if matching.sampling else "N= gives their number of cases"
+    return f"This describes these tables of loadings only, and makes no allowance for sampling error ({remedy})."
+
+
+def _against_expectation(named: list[tuple[str, Estimate]], can_test: bool) -> Iterator[str]:
+    described = {f"{name} ({each.observed:.3f}, expected {each.expected:.3f})": each for name, each in named}
+    if can_test:
+        level = max(LEVEL / len(named), 1 / (1 + len(named[0][1].squared)))
+        if within := [text for text, each in described.items() if each.p_same > level]:
+            yield f"Congruence is within sampling error of that of identical factors for {listing(within)}."
+        if lower := [text for text, each in described.items() if each.p_same <= level]:
+            yield f"Congruence is lower than sampling error alone would give for {listing(lower)}."
+    else:
+        yield f"The congruences, beside what identical factors would give, are {listing(described)}."
+    yield "BOOT gives intervals and a verdict."
+
+
+def with_interval(name: str, estimate: Estimate) -> str:
+    lower, upper = estimate.interval()
+    return f"{name} ({estimate.observed:.3f}, 95% interval {lower:.3f} to {upper:.3f})"
+
+
+def _verdicts(named: list[tuple[str, Estimate]], matching: Matching) -> Iterator[str]:
+    margin = matching.options["MARGIN"]
+    by_verdict: dict[str, list[tuple[str, Estimate]]] = {"alike": [], "different": [], "unclear": []}
+    for name, estimate in named:
+        by_verdict[estimate.verdict(margin)].append((name, estimate))
+    leads = {
+        "alike": f"The factors are alike, with a congruence in the population of at least {margin:g}, for",
+        "different": f"The factors are different, with a congruence in the population below {margin:g}, for",
+        "unclear": f"It is unclear whether the congruence in the population reaches {margin:g} for",
+    }
+    for verdict, chosen in by_verdict.items():
+        if chosen:
+            yield f"{leads[verdict]} {listing(with_interval(*pair) for pair in chosen)}."
+    if by_verdict["unclear"]:
+        yield to_settle([each for _, each in by_verdict["unclear"]], matching)
+    if detected := [f"{name} (p = {each.p_same:.3f})" for name, each in by_verdict["alike"] if each.p_same < LEVEL]:
+        yield f"Alike is not identical: a small difference shows for {listing(detected)}."
+
+
+def cases_needed(estimate: Estimate, matching: Matching) -> float:
+    """In all samples together, to two digits. NaN if a hundred times as many would not do."""
+    return float(f"{estimate.multiple_to_settle(matching.options['MARGIN']) * total_cases(matching):.2g}")
+
+
+def to_settle(unclear: list[Estimate], matching: Matching) -> str:
+    needed = [cases_needed(each, matching) for each in unclear]
+    known = sorted({count for count in needed if not math.isnan(count)})
+    if not known:
+        return "The estimates lie so near the margin that even 100 times as many cases might not settle it."
+    amount = f"{known[0]:,.0f}" if len(known) == 1 else f"{known[0]:,.0f} to {known[-1]:,.0f}"
+    exception = ", except where it lies too near the margin" if any(map(math.isnan, needed)) else ""
+    return (
+        f"If the estimates hold, about {amount} cases in all, against {total_cases(matching):,.0f} now, would settle"
+        f" it{exception}."
     )
 
 
-def _similarity(comparison: Comparison) -> Iterator[str]:
-    first, second, sizes = comparison.first, comparison.second, np.abs(comparison.values)
-    yield f"The factors of {first.title} were paired with those of {second.title}."
-    bands = np.array([band(value) for value in sizes])
-    for name, ending in (("high", "."), ("fair", "."), ("low", ": these factors are paired, but they are not alike.")):
-        if (bands == name).any():
-            yield f"Congruence is {name} for {_pairs_where(comparison, bands == name, sizes)}{ending}"
-    if flipped := second.factors.pick(np.array(comparison.pairs[1])[comparison.signs < 0]):
-        verb = "was" if len(flipped) == 1 else "were"
-        yield f"{listing(flipped)} of {second.title} {verb} reversed; the sign of a factor is arbitrary."
-    else:
-        yield "No sign had to be changed."
+def total_cases(matching: Matching) -> float:
+    """Cases that solutions share count once."""
+    fits = matching.sampling.fits if matching.sampling else []
+    return sum({key: fit.n for key, fit in zip(case_sets(fits), fits, strict=True)}.values())
 
 
-def _verdict(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator[str]:
+def shares_cases(matching: Matching) -> bool:
+    fits = matching.sampling.fits if matching.sampling else []
+    return len(set(case_sets(fits))) < len(fits)
+
+
+def _variables(diagnosis: Diagnosis) -> Iterator[str]:
+    if diagnosis.matching.is_boot:
+        after = " after rotation" if diagnosis.is_after_rotation else ""
+        if names := variables_standing_out(diagnosis):
+            yield f"Allowing for the number of variables, the loadings{after} differ for {names}."
+        else:
+            yield f"No variable stands out{after}."
+
+
+def variables_standing_out(diagnosis: Diagnosis) -> str:
+    labels, p = diagnosis.matching.variable_labels, diagnosis.items.p
+    return listing((f"{labels[place]} (p = {p[place]:.3f})" for place in diagnosis.standing_out), most=8)
+
+
+def _reversals(comparison: Comparison) -> str:
+    flipped = comparison.second.factors.pick(np.array(comparison.pairs[1])[comparison.signs < 0])
+    if not flipped:
+        return "No factor had to be reversed."
+    verb = "was" if len(flipped) == 1 else "were"
+    return f"{listing(flipped)} of {comparison.second.title} {verb} reversed; the sign of a factor is arbitrary."
+
+
+def _pairing(comparison: Comparison, is_ambiguous: bool, tie: float) -> Iterator[str]:
     best, *rivals = comparison.assignments
     if not rivals:
         yield "The pairing is clear, since no other is possible."
@@ -86,24 +190,29 @@ def _near_duplicates(solution: Loadings) -> Iterator[str]:
         yield f"Within {solution.title}, {pairs} are near-duplicates."
 
 
-def _doubts(comparison: Comparison) -> Iterator[str]:
+def _doubts(matching: Matching, comparison: Comparison) -> Iterator[str]:
     for solution in (comparison.first, comparison.second):
         yield from _near_duplicates(solution)
-    if chance := comparison.chance:
-        doubtful = _pairs_where(comparison, chance.p[:-1] > 0.05)
-        yield (
-            f"Chance could give as much (p > .05) for {doubtful}."
-            if doubtful
-            else "Every pair exceeds chance (p <= .05)."
-        )
-    if stability := comparison.stability:
-        if unstable := _pairs_where(comparison, stability.wins < _STABLE, stability.wins):
+    if matching.is_boot:
+        wins = zip(comparison.pair_names, comparison.wins, strict=True)
+        if unstable := listing(f"{name} ({share:.3f})" for name, share in wins if share < _STABLE):
             yield f"Resampling leaves some pairs unstable, with under {_STABLE:.0%} of wins: {unstable}."
-        else:
-            least = int(stability.wins.min() * 100 + 1e-9)
-            yield f"Every pair was chosen again in {'all' if least == 100 else f'at least {least}%'} of the resamples."
-        if vague := _pairs_where(comparison, stability.lower < _VAGUE):
-            yield f"The interval reaches below {_VAGUE} for {vague}: the data determine these factors poorly."
+
+
+def reservations(matching: Matching) -> Iterator[str]:
+    """What weakens every conclusion."""
+    improper = [each.title for each in matching.solutions if each.factoring and each.factoring.heywood_sentence()]
+    if improper:
+        yield f"The solution for {listing(improper)} is improper (a Heywood case): try fewer factors, or more cases."
+    sampling = matching.sampling
+    if sampling and sampling.asked - sampling.used > _MANY_FAILURES * sampling.asked:
+        worst = matching.solutions[int(np.argmax(sampling.failed))].title
+        yield (
+            f"{sampling.asked - sampling.used:,} of {counted(sampling.asked, 'refit')} failed, most for {worst},"
+            " so sampling error is understated: try fewer factors, or more cases."
+        )
+    elif sampling and sampling.is_boot and sampling.used < _ENOUGH_RESAMPLES:
+        yield f"With under {_ENOUGH_RESAMPLES} resamples, the intervals and p-values are rough."
 
 
 def _left_over(comparison: Comparison) -> Iterator[str]:
@@ -117,16 +226,14 @@ def _left_over(comparison: Comparison) -> Iterator[str]:
 
 def cautions(matching: Matching) -> str:
     sentences = [
-        "The bands (.85 fair, .95 high) are a convention (Lorenzo-Seva and ten Berge 2006).",
         "Congruence compares the directions of loadings, not their sizes,",
         "and a high value does not show that two factors mean the same.",
+        "The marks .85 (fair) and .95 (high) are a convention (Lorenzo-Seva and ten Berge 2006).",
     ]
+    if shares_cases(matching):
+        sentences.append("Solutions of the same cases differ by method or variables, not as populations do.")
     if any(solution.kind is None for solution in matching.solutions):
         sentences.append("Loadings of unknown kind were taken to be all pattern or all structure.")
-    if len(matching.comparisons) > 1:
-        sentences.append("Each solution is part of the consensus, which raises its congruence with it.")
     if matching.comparisons[0].rotated:
         sentences.append("Procrustes rotation raises congruence even between unrelated solutions.")
-    if matching.resampling:
-        sentences.append("Resampling noise pulls congruence down, so the intervals lie low.")
     return " ".join(sentences)

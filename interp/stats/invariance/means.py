@@ -10,7 +10,7 @@ from interp.stats.arrays import Flags, Floats, Indices, batches
 from interp.stats.factoring import Recipe, Solution, factor
 from interp.stats.invariance.likelihood import Layout, Parameters, score_and_information
 from interp.stats.invariance.scoring import Estimate, profiles, total_information
-from interp.stats.matching import aligned, congruence, paired_congruence
+from interp.stats.matching import aligned, paired_congruence
 from interp.stats.rotation import orthogonal_procrustes
 
 _NUDGE = 0.01
@@ -94,16 +94,7 @@ def _rotated(
         raise np.linalg.LinAlgError("The rotation did not converge.")
     # Like loadings are to keep to this optimum, whatever rivals it has.
     start = found.at(0)._replace(starts_at_best=np.array(recipe.start_count))
-    return _arranged(found.pattern, aim), start
-
-
-def _arranged(patterns: Floats, aim: Floats) -> Floats:
-    """Where each factor has a plain favourite, the pairing needs no search, nor the time that scipy takes to load."""
-    favourites = np.abs(congruence(aim, patterns)).argmax(axis=-1)
-    if (np.sort(favourites) != np.arange(aim.shape[1])).any():
-        return aligned(patterns, aim)
-    ordered = np.take_along_axis(patterns, favourites[:, None, :], axis=2)
-    return np.where(paired_congruence(ordered, aim)[:, None, :] < 0, -ordered, ordered)
+    return aligned(found.pattern, aim), start
 
 
 def _standard_errors(scalar: Estimate, held: Flags, first_slopes: Floats, conversion: Floats) -> Floats:

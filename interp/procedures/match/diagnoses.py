@@ -1,0 +1,122 @@
+"""Why two solutions differ, where a cause can be named, and in which variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from interp.errors import listing
+from interp.model.matrix import Floats
+from interp.procedures.match.comparing import Matching
+from interp.procedures.match.comparison import Comparison
+from interp.stats import differences
+
+LEVEL = 0.05
+ENOUGH_DRAWS_FOR_A_TEST = 100
+_NOTICEABLE = 0.1
+"""A difference in loadings, as a share of the largest, that is worth naming in two tables."""
+_VARIABLES_NAMED = 3
+
+
+class Diagnosis:
+    def __init__(self, matching: Matching, comparison: Comparison) -> None:
+        self.matching, self.comparison = matching, comparison
+
+    @property
+    def can_test(self) -> bool:
+        return self.comparison.draws.count >= ENOUGH_DRAWS_FOR_A_TEST
+
+    @cached_property
+    def keyed_otherwise(self) -> list[str]:
+        found = differences.reversed_variables(self.comparison.first.loadings, self.comparison.second.loadings)
+        return [self.matching.variable_labels[place] for place in np.flatnonzero(found)]
+
+    @property
+    def _may_turn_obliquely(self) -> bool:
+        return not all(solution.kind == "orthogonal" for solution in self.matching.solutions)
+
+    @cached_property
+    def share_from_rotation(self) -> float:
+        """How much of the difference turning the second solution removes, if it is all that can be told from error."""
+        comparison, oblique = self.comparison, self._may_turn_obliquely
+        variables, factors = comparison.second.loadings.shape
+        if (
+            factors < 2
+            or factors != len(comparison.first.factors)
+            or variables <= factors
+            or np.abs(comparison.values).min() > 0.9995
+        ):
+            return 0
+        share = 1 - differences.share_left(comparison.differences(None), comparison.differences(oblique))
+        if share > 1 - 1e-6:
+            return 1
+        # With few variables for each factor, rotation can fit almost anything.
+        if variables < 2 * factors or np.abs(comparison.values).min() >= self.matching.options["MARGIN"]:
+            return 0
+        if not self.can_test:
+            return share if share >= 0.95 and not comparison.estimates else 0
+        is_real = comparison.estimates[-1].p_same < LEVEL
+        is_gone = comparison.items(oblique, 1).p.min() >= LEVEL
+        return share if share >= 0.75 and is_real and is_gone else 0
+
+    @property
+    def _rotation(self) -> bool | None:
+        """Variables are compared after PROCRUSTES if it was asked for, or if rotation is the whole difference."""
+        if self.matching.procrustes_is_oblique is None and self.share_from_rotation:
+            return self._may_turn_obliquely
+        return self.matching.procrustes_is_oblique
+
+    @property
+    def is_after_rotation(self) -> bool:
+        return self._rotation is not None
+
+    @cached_property
+    def items(self) -> differences.Items:
+        return self.comparison.items(self._rotation, len(self.matching.comparisons))
+
+    @property
+    def standing_out(self) -> list[int]:
+        """The variables that differ by more than sampling error explains, the clearest first."""
+        order = np.lexsort((-np.abs(self.items.differences).max(axis=1), self.items.p))
+        return [place for place in order.tolist() if self.items.p[place] < LEVEL]
+
+    def largest_differences(self, distances: Floats) -> str:
+        """A sentence on each variable's RMS difference after rotation."""
+        largest = np.abs(self.comparison.first.loadings).max()
+        chosen = [place for place in np.argsort(-distances, kind="stable") if distances[place] >= _NOTICEABLE * largest]
+        if self.matching.sampling:
+            chosen = [place for place in chosen if place in self.standing_out]
+        if not chosen:
+            return "No variable stands out."
+        labels = self.matching.variables or [str(number) for number in range(1, len(distances) + 1)]
+        named = listing(f"{labels[place]} ({distances[place]:.3f})" for place in chosen[:_VARIABLES_NAMED])
+        return f"By RMS difference, the variables that differ most are {named}."
+
+    def causes(self) -> Iterator[str]:
+        first, second = self.comparison.first, self.comparison.second
+        if self.keyed_otherwise:
+            verb = "looks" if len(self.keyed_otherwise) == 1 else "look"
+            yield (
+                f"{listing(self.keyed_otherwise, most=40)} {verb} keyed the other way in {second.title}, which lowers"
+                " congruence whatever the factors are. If so, reflect them with REKEY before concluding anything."
+            )
+        elif self.share_from_rotation == 1:
+            yield "The two differ only in rotation: Procrustes rotation makes them coincide."
+        elif self.share_from_rotation:
+            yield (
+                f"The difference seems to be only one of rotation: Procrustes rotation removes"
+                f" {self.share_from_rotation:.0%} of it, in sums of squares."
+            )
+        else:
+            for whole, parts, together in differences.splits(first.loadings, second.loadings):
+                yield (
+                    f"{first.factors[whole]} of {first.title} splits into {listing(second.factors.pick(parts))} of"
+                    f" {second.title}, which together reach {together:.3f} with it."
+                )
+            for whole, parts, together in differences.splits(second.loadings, first.loadings):
+                yield (
+                    f"{listing(first.factors.pick(parts))} of {first.title} merge into {second.factors[whole]} of"
+                    f" {second.title}, with which together they reach {together:.3f}."
+                )

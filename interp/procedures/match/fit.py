@@ -1,0 +1,50 @@
+"""What MATCH found, as the driver sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from interp.declarations.options import Options
+from interp.errors import SycError
+from interp.model.matrix import Matrix
+from interp.model.results import Plot
+from interp.procedures.match import report, saves
+from interp.procedures.match.comparing import Matching
+from interp.procedures.match.diagnoses import Diagnosis
+from interp.procedures.match.invariance import Invariance
+from interp.runtime.fit import Fit, Section
+from interp.storage.locating import Location
+
+
+class MatchFit(Fit):
+    def __init__(self, matching: Matching, remark: str, invariance: Invariance | None) -> None:
+        """`remark` says what was done to the solutions before they were compared."""
+        self.matching, self.remark, self.invariance = matching, remark, invariance
+        self.diagnoses = [Diagnosis(matching, comparison) for comparison in matching.comparisons]
+
+    def warnings(self) -> Iterable[str]:
+        return self.invariance.warnings() if self.invariance else ()
+
+    def sections(self) -> Iterator[Section]:
+        yield from report.sections(self.matching, self.diagnoses)
+        more = [self.remark] if self.remark else []
+        if self.invariance:
+            yield Section(self.invariance.results())
+            more += self.invariance.sentences()
+        yield Section(report.summary(self.matching, self.diagnoses, more))
+
+    def plots(self) -> Iterable[Plot]:
+        return report.plots(self.matching)
+
+    def saved(self, options: Options) -> Matrix:
+        if "INVARIANCE" not in options:
+            return saves.saved(options.chosen("form", "PAIRS"), self.diagnoses)
+        if self.invariance is None:
+            raise SycError("SAVE waits for the models of invariance, which were not fitted.", hint="Add / INVARIANCE.")
+        return self.invariance.saved()
+
+    def kept(self) -> Sequence[tuple[str, Matrix]]:
+        return [(each.second.name, saves.aligned(each)) for each in self.matching.comparisons]
+
+    def files_read(self) -> Sequence[Location]:
+        return [solution.location for solution in self.matching.solutions if solution.location]

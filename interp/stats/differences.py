@@ -1,0 +1,122 @@
+"""Where two solutions differ: in single variables, in their keying, in a split factor, or only in rotation."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from interp.stats.arrays import Flags, Floats, inner
+from interp.stats.matching import UNMATCHED, best_partners, congruence, matched_values, paired_congruence, unit_columns
+from interp.stats.rotation import orthogonal_procrustes
+
+_NO_DIFFERENCE = 1e-4
+"""As a share of the largest loading. Refits are no more precise than this."""
+
+_MOST_FACTORS_TRIED_BOTH_WAYS = 10
+_COST_OF_A_REVERSAL = 0.05
+"""As a share of a variable's mean sum of squared loadings."""
+_REVERSED, _FAIR, _CLOSE = -0.7, 0.85, 0.93
+
+
+class Items(NamedTuple):
+    """The first solution's loadings less the second's, with limits that hold for all cells at once."""
+
+    differences: Floats
+    margins: Floats
+    """Half the width of each cell's 95% interval."""
+    p: Floats
+    """For each variable, the chance that any cell of any variable would stand out as far, were none to differ."""
+
+
+def items(differences: Floats, refits: Floats, largest_loading: float, comparisons: int = 1) -> Items:
+    """By the largest standardised error of each resample (Westfall and Young 1993), and Bonferroni over comparisons."""
+    errors = refits - differences
+    spread = np.maximum(np.sqrt((errors**2).mean(axis=0)), _NO_DIFFERENCE * largest_loading)
+    largest = np.sort((np.abs(errors) / spread).max(axis=(1, 2)))
+    # A difference that is within rounding never stands out.
+    reached = np.where(np.abs(differences) > _NO_DIFFERENCE * largest_loading, np.abs(differences) / spread, 0)
+    as_far = len(largest) - np.searchsorted(largest, reached.max(axis=1))
+    p = np.minimum(comparisons * (1 + as_far) / (1 + len(largest)), 1)
+    return Items(differences, spread * np.quantile(largest, 1 - 0.05 / comparisons, method="higher"), p)
+
+
+def fitted_to(aim: Floats, loadings: Floats, oblique: bool) -> Floats:
+    """The loadings turned as near to the aim as they go. Obliquely, the factors' lengths are free too."""
+    turned: Floats = loadings @ (np.linalg.pinv(loadings) @ aim if oblique else orthogonal_procrustes(loadings, aim))
+    return turned
+
+
+def share_left(before: Floats, after: Floats) -> float:
+    """Of a sum of squared differences."""
+    return float(inner(after, after) / inner(before, before))
+
+
+def reversed_variables(first: Floats, second: Floats) -> Flags:
+    """The variables that the second solution seems to have keyed the other way.
+
+    Factors are paired by the sizes of their loadings, which keying leaves alone. Their signs are then chosen for the
+    best agreement, given that any variable may be reversed at a small cost.
+    """
+    partners = best_partners(np.nan_to_num(congruence(np.abs(first), np.abs(second))))
+    paired = np.flatnonzero(partners != UNMATCHED)
+    ours, theirs = (np.nan_to_num(unit_columns(each)) for each in (first[:, paired], second[:, partners[paired]]))
+    theirs = theirs * _best_signs(ours * theirs)
+    lengths = np.minimum(np.linalg.norm(ours, axis=1), np.linalg.norm(theirs, axis=1))
+    has_loadings = lengths > 0.4 * np.sqrt(len(paired) / len(ours))
+    found: Flags = has_loadings & (np.nan_to_num(paired_congruence(ours.T, theirs.T)) < _REVERSED)
+    if not found.any():
+        return found
+    before, after = _mean_congruence(first, second), _mean_congruence(first, np.where(found[:, None], -second, second))
+    return found & (after >= _FAIR and after > before + 0.01)
+
+
+def _best_signs(products: Floats) -> Floats:
+    variables, factors = products.shape
+    cost = _COST_OF_A_REVERSAL * factors / variables
+
+    def worth(signs: Floats) -> Floats:
+        agreement = signs @ products.T
+        total: Floats = np.maximum(agreement, -agreement - cost).sum(axis=-1)
+        return total
+
+    if factors <= _MOST_FACTORS_TRIED_BOTH_WAYS:
+        choices = np.array(list(product((1.0, -1.0), repeat=factors)))
+        best: Floats = choices[worth(choices).argmax()]
+        return best
+    signs = np.where(products.sum(axis=0) < 0, -1.0, 1.0)
+    while True:
+        neighbours = signs * (1 - 2 * np.eye(factors))
+        if worth(neighbours).max() <= worth(signs) + 1e-12:
+            return signs
+        signs = neighbours[worth(neighbours).argmax()]
+
+
+def _mean_congruence(first: Floats, second: Floats) -> float:
+    congruences = np.nan_to_num(congruence(first, second))
+    values = np.abs(matched_values(congruences, best_partners(congruences)))
+    return float(values.sum() / min(first.any(axis=0).sum(), second.any(axis=0).sum()))
+
+
+class Split(NamedTuple):
+    whole: int
+    parts: tuple[int, int]
+    congruence: float
+    """That of the whole with the best combination of its parts."""
+
+
+def splits(wholes: Floats, parts: Floats) -> list[Split]:
+    """Factors of one solution that two factors of the other reproduce together, and neither alone."""
+    sizes, found = np.abs(np.nan_to_num(congruence(wholes, parts))), []
+    for whole, own in enumerate(sizes):
+        # A part must be clearly nearer to this factor than to any other.
+        candidates = np.flatnonzero(own > 1.5 * np.delete(sizes, whole, axis=0).max(axis=0, initial=0))
+        if len(candidates) < 2:
+            continue
+        one, other = np.sort(candidates[np.argsort(-own[candidates])[:2]]).tolist()
+        aim = wholes[:, [whole]]
+        together = float(paired_congruence(aim, fitted_to(aim, parts[:, [one, other]], oblique=True))[0])
+        if together >= _CLOSE and together - own.max() >= 0.08:
+            found.append(Split(whole, (one, other), together))
+    return found
