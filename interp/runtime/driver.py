@@ -15,10 +15,11 @@ from interp.model.data import Data, Variable
 from interp.model.joining import beside, stacked_by_name
 from interp.model.matrix import Matrix
 from interp.model.names import distinct
-from interp.model.results import Heading, Result
+from interp.model.results import Heading, Result, Text
 from interp.runtime.dataset import NO_GROUP, Group
 from interp.runtime.fit import WITH_DATA, CaseValues, Fit
 from interp.runtime.handlers import Analysis
+from interp.runtime.lining_up import lined_up
 from interp.runtime.saving import use_up_save, waiting_options
 from interp.runtime.state import Runtime
 from interp.storage.store import Saving
@@ -48,7 +49,7 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
                 runtime.warn(group.about(warning), call.span)
     results = [result for part in parts for result in _shown(runtime, part, len(parts) <= MOST_GROUPS_PLOTTED)]
     if save_options is not None:
-        _save(runtime, parts, save_options, saving)
+        results += _save(runtime, parts, save_options, saving)
     for name in call.options.matrices_made():
         runtime.storage.behind_matrices.update(saving.near)
         _keep(runtime, name, parts)
@@ -79,7 +80,8 @@ def _shown(runtime: Runtime, part: _Part, with_plots: bool) -> Iterator[Result]:
             yield plot._replace(title=f"{plot.title} ({group.label})") if group.label else plot
 
 
-def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Saving) -> None:
+def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Saving) -> list[Result]:
+    """Gives what there is to say of the file."""
     tables: list[tuple[Group, Matrix]] = []
     by_case: list[tuple[Group, CaseValues]] = []
     for group, fit in parts:
@@ -91,11 +93,17 @@ def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Sa
             by_case.append((group, saved))
     if tables:
         use_up_save(runtime, Data.of(_across_groups(tables)), saving)
-        return
+        return []
+    by_case, remark, warning = lined_up(by_case)
     table = _for_all_cases(runtime.data.table, by_case)
     if WITH_DATA.name in options:
         table = _after_the_data(runtime, table)
     use_up_save(runtime, table, saving._replace(order=runtime.data.order))
+    if warning:
+        runtime.warn(warning)
+    if remark and not runtime.prints("SHORT"):
+        runtime.note(remark)
+    return [Text(remark)] if remark and runtime.prints("SHORT") else []
 
 
 def _across_groups(tables: Sequence[tuple[Group, Matrix]]) -> Matrix:

@@ -32,6 +32,8 @@ class CaseValues(NamedTuple):
     names: Names
     values: Floats
     """A row for each variable, and a column for each case."""
+    loadings: Floats | None = None
+    """For scores on factors, whose order and signs are arbitrary: a column for each, by which BY groups are aligned."""
 
 
 class Fit(ABC):

@@ -76,7 +76,8 @@ def saved(options: Options, factoring: Factoring) -> Matrix | CaseValues:
     require_memory(2 * given.cases.size * len(names), "The scores")
     moments, weights = given.association.moments, _WEIGHTS[form](factoring, bartlett)
     scale = np.ones(len(weights)) if given.is_covariance else moments.deviations
-    return CaseValues(names, scores(given.cases, moments.means, scale, weights))
+    loadings = {"SCORES": factoring.solution.pattern, "PC": factoring.solution.unrotated}.get(form)
+    return CaseValues(names, scores(given.cases, moments.means, scale, weights), loadings)
 
 
 def _vectors(factoring: Factoring) -> Floats:
