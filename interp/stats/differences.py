@@ -17,6 +17,7 @@ _NO_DIFFERENCE = 1e-4
 _MOST_FACTORS_TRIED_BOTH_WAYS = 10
 _COST_OF_A_REVERSAL = 0.05
 """As a share of a variable's mean sum of squared loadings."""
+_HARMLESS_FALL = 0.03
 _REVERSED, _FAIR, _CLOSE = -0.7, 0.85, 0.93
 
 
@@ -27,19 +28,34 @@ class Items(NamedTuple):
     margins: Floats
     """Half the width of each cell's 95% interval."""
     p: Floats
-    """For each variable, the chance that any cell of any variable would stand out as far, were none to differ."""
+    """For each variable, the chance that some variable would stand out as far, were none to differ."""
 
 
 def items(differences: Floats, refits: Floats, largest_loading: float, comparisons: int = 1) -> Items:
-    """By the largest standardised error of each resample (Westfall and Young 1993), and Bonferroni over comparisons."""
+    """By the variable that stands out most in each resample (Westfall and Young 1993), and Bonferroni over comparisons.
+
+    A variable can stand out in one loading or in its whole row. Neither finds all that the other does.
+    """
+    precision, level = _NO_DIFFERENCE * largest_loading, 1 - 0.05 / comparisons
     errors = refits - differences
-    spread = np.maximum(np.sqrt((errors**2).mean(axis=0)), _NO_DIFFERENCE * largest_loading)
-    largest = np.sort((np.abs(errors) / spread).max(axis=(1, 2)))
-    # A difference that is within rounding never stands out.
-    reached = np.where(np.abs(differences) > _NO_DIFFERENCE * largest_loading, np.abs(differences) / spread, 0)
-    as_far = len(largest) - np.searchsorted(largest, reached.max(axis=1))
+    spread = np.maximum(np.sqrt((errors**2).mean(axis=0)), precision)
+    # The observed differences come first. One that is within rounding never stands out.
+    both = np.concatenate([np.where(np.abs(differences) > precision, differences, 0)[None], errors])
+    by_loading, by_row = (np.abs(both) / spread).max(axis=2), _row_distances(both, precision)
+    loading_limit, row_limit = (max(np.quantile(each[1:].max(axis=1), level), 1) for each in (by_loading, by_row))
+    scores = np.maximum(by_loading / loading_limit, by_row / row_limit)
+    largest = np.sort(scores[1:].max(axis=1))
+    as_far = len(largest) - np.searchsorted(largest, scores[0])
     p = np.minimum(comparisons * (1 + as_far) / (1 + len(largest)), 1)
-    return Items(differences, spread * np.quantile(largest, 1 - 0.05 / comparisons, method="higher"), p)
+    return Items(differences, spread * loading_limit * max(np.quantile(largest, level, method="higher"), 1), p)
+
+
+def _row_distances(stack: Floats, precision: float) -> Floats:
+    """Mahalanobis's, of each variable's row from zero. All rows share in the covariances, so that none is favoured."""
+    rows = stack.transpose(1, 0, 2)
+    covariances = rows.mT @ rows / len(stack) + precision**2 * np.eye(stack.shape[2])
+    distances: Floats = np.sqrt(((rows @ np.linalg.inv(covariances)) * rows).sum(axis=2)).T
+    return distances
 
 
 def fitted_to(aim: Floats, loadings: Floats, oblique: bool) -> Floats:
@@ -68,8 +84,11 @@ def reversed_variables(first: Floats, second: Floats) -> Flags:
     found: Flags = has_loadings & (np.nan_to_num(paired_congruence(ours.T, theirs.T)) < _REVERSED)
     if not found.any():
         return found
-    before, after = _mean_congruence(first, second), _mean_congruence(first, np.where(found[:, None], -second, second))
-    return found & (after >= _FAIR and after > before + 0.01)
+    before, after = _reached(first, second), _reached(first, np.where(found[:, None], -second, second))
+    pairs = min(first.any(axis=0).sum(), second.any(axis=0).sum())
+    # Reversing a whole scale can hide a change in its cross-loadings, but only at some other factor's expense.
+    is_better = after.sum() > before.sum() + 0.01 * pairs and (after > before - _HARMLESS_FALL)[after > 0].all()
+    return found & (is_better and after.sum() >= _FAIR * pairs)
 
 
 def _best_signs(products: Floats) -> Floats:
@@ -93,10 +112,9 @@ def _best_signs(products: Floats) -> Floats:
         signs = neighbours[worth(neighbours).argmax()]
 
 
-def _mean_congruence(first: Floats, second: Floats) -> float:
+def _reached(first: Floats, second: Floats) -> Floats:
     congruences = np.nan_to_num(congruence(first, second))
-    values = np.abs(matched_values(congruences, best_partners(congruences)))
-    return float(values.sum() / min(first.any(axis=0).sum(), second.any(axis=0).sum()))
+    return np.abs(matched_values(congruences, best_partners(congruences)))
 
 
 class Split(NamedTuple):
