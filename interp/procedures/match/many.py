@@ -126,7 +126,8 @@ def _conclusions(matching: Matching) -> Iterator[str]:
         alike, different, unclear = map(verdicts.count, ("alike", "different", "unclear"))
         yield (
             f"By their 95% intervals against a margin of {margin:g}, {alike} of the {counted(len(named), 'comparison')}"
-            f" of a factor came out alike, {different} different and {unclear} unclear."
+            f" of a factor came out alike, {different} different and {unclear} unclear, with no adjustment for"
+            " their number."
         )
         if different:
             chosen = (
@@ -161,8 +162,9 @@ def _most_distant(matching: Matching) -> tuple[str, dict[str, float | str]]:
         return "", {}
     lowest, mean, first, second = min(candidates, key=lambda candidate: candidate[:2])
     sentence = (
-        f"The most distant pair is {first.title} and {second.title}, whose congruence with each other goes down to"
-        f" {lowest:.3f} (mean {mean:.3f}); MATCH {first.name} {second.name} compares just those."
+        f"The most distant pair is {first.title} and {second.title}, whose loadings have congruences down to"
+        f" {lowest:.3f} (mean {mean:.3f}) before any allowance for sampling error; MATCH {first.name} {second.name}"
+        " compares just those."
     )
     return sentence, {"most_distant_first": first.name, "most_distant_second": second.name, "lowest": lowest}
 

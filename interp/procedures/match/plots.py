@@ -49,7 +49,8 @@ def groups_plot(observed: Matrix, expected: Floats, limits: tuple[Floats, Floats
     """A panel for each factor, and in it a row for each solution. What is not known is NaN, and is not drawn."""
     places = np.arange(1.0, len(observed.row_labels) + 1)
     lowest = float(np.nanmin([observed.values, expected, limits[0]], initial=margin))
-    scale = Axis("Congruence", limits=(lowest - 0.1 * (1 - lowest) - 0.005, 1.005))
+    padding = 0.08 * (1 - lowest) + 0.001
+    scale = Axis("Congruence", limits=(lowest - padding, 1 + padding))
     panels = []
     for factor, name in enumerate(observed.column_labels):
         layers = [Layer("rule", x=[margin], label=f"Margin, {margin:g}", colour="grey", dashes="dashed")]

@@ -38,10 +38,9 @@ def findings(diagnosis: Diagnosis) -> Text:
     is_ambiguous = bool(rivals) and best.total - rivals[0].total <= matching.options["TIE"] + 1e-9
     first, second = _sized(matching, comparison.first), _sized(matching, comparison.second)
     sentences = [f"The factors of {first} were paired with those of {second}."]
-    if diagnosis.keyed_otherwise:
-        sentences += diagnosis.causes()
-    else:
-        sentences += [*_conclusions(diagnosis), *diagnosis.causes(), *_variables(diagnosis), _reversals(comparison)]
+    sentences += diagnosis.causes()
+    if not diagnosis.keyed_otherwise:
+        sentences += [*_conclusions(diagnosis), *_variables(diagnosis), _reversals(comparison)]
         sentences += [*_pairing(comparison, is_ambiguous, matching.options["TIE"]), *_doubts(matching, comparison)]
     sentences += _left_over(comparison)
     return Text(" ".join(sentences), {"verdict": "ambiguous" if is_ambiguous else "clear", "total": best.total})
@@ -63,14 +62,15 @@ def _conclusions(diagnosis: Diagnosis) -> Iterator[str]:
     named = list(zip(comparison.pair_names, comparison.estimates, strict=False))
     if matching.is_boot:
         yield from _verdicts(named, matching)
-    elif named:
+    elif named and diagnosis.share_from_rotation < 1:
         yield from _against_expectation(named, diagnosis.can_test)
     else:
         for name in ("high", "fair", "low"):
             pairs = zip(comparison.pair_names, np.abs(comparison.values), strict=True)
             if chosen := [f"{pair} ({value:.3f})" for pair, value in pairs if band(value) == name]:
                 yield f"Congruence is {name} for {listing(chosen)}."
-        yield only_tables(matching)
+        if diagnosis.share_from_rotation < 1:
+            yield only_tables(matching)
 
 
 def only_tables(matching: Matching) -> str:
@@ -81,11 +81,16 @@ def only_tables(matching: Matching) -> str:
 def _against_expectation(named: list[tuple[str, Estimate]], can_test: bool) -> Iterator[str]:
     described = {f"{name} ({each.observed:.3f}, expected {each.expected:.3f})": each for name, each in named}
     if can_test:
-        level = max(LEVEL / len(named), 1 / (1 + len(named[0][1].squared)))
-        if within := [text for text, each in described.items() if each.p_same > level]:
-            yield f"Congruence is within sampling error of that of identical factors for {listing(within)}."
-        if lower := [text for text, each in described.items() if each.p_same <= level]:
-            yield f"Congruence is lower than sampling error alone would give for {listing(lower)}."
+        # Among several pairs, one may fall below the usual level by chance.
+        strict = max(LEVEL / len(named), 1 / (1 + len(named[0][1].squared)))
+        leads = {
+            (LEVEL, 1): "Congruence is within sampling error of that of identical factors for",
+            (strict, LEVEL): "Congruence is rather low for identical factors, though it could still be chance, for",
+            (0, strict): "Congruence is lower than sampling error alone would give for",
+        }
+        for (above, up_to), lead in leads.items():
+            if chosen := [text for text, each in described.items() if above < each.p_same <= up_to]:
+                yield f"{lead} {listing(chosen)}."
     else:
         yield f"The congruences, beside what identical factors would give, are {listing(described)}."
     yield "BOOT gives intervals and a verdict."
