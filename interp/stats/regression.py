@@ -19,6 +19,7 @@ _LEAST_SHARE_LEFT = 1e-7
 _ROUNDING = 1e-14
 _CELLS_IN_A_BLOCK = 1 << 17
 _MOST_CELLS_REFINED = 1 << 20
+_LEAST_SQUARABLE = 1e-140
 
 
 class Durbin(NamedTuple):
@@ -41,7 +42,7 @@ class Influence(NamedTuple):
     leverage: Floats
     cook: Floats
     student: Floats
-    """The residual over its standard error, with the case left out of that."""
+    """The residual over its standard error, with the case left out of that. Infinite if the others fit exactly."""
     standard_error: Floats
     """That of the estimate."""
 
@@ -199,7 +200,8 @@ class Regression:
         rest = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
         internal = self._weighted_residuals / np.sqrt((self.mean_square or np.nan) * rest)
         df = self.residual_df
-        student = internal * np.sqrt((df - 1 or np.nan) / np.maximum(df - internal**2, _ROUNDING * df))
+        left_to_others = np.where(df - internal**2 > 100 * _ROUNDING * df, df - internal**2, 0)
+        student = internal * np.sqrt((df - 1 or np.nan) / left_to_others)
         cook = internal**2 * leverage / (rest * len(self.coefficients))
         estimate = self.cases.variables[-1] - self.residuals
         return Influence(estimate, self.residuals, leverage, cook, student, np.sqrt(variance * self.mean_square))
@@ -232,6 +234,8 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
     root = _root(cases, centre)
     if not np.isfinite((root**2).sum()):
         raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
+    if any(0 < reach < _LEAST_SQUARABLE for reach in np.abs(root).max(axis=0)):
+        raise SycError("The values are too small for their squares to be computed.", hint="Rescale them with LET.")
     sizes = np.hypot(np.linalg.norm(root, axis=0), centre * np.sqrt(cases.size if mass is None else mass.sum()))
     _require_independent(root, sizes, names, has_constant)
     slopes = np.linalg.solve(root[:-1, :-1], root[:-1, -1])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ntpath
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -84,7 +83,8 @@ def _ways(name: str, shorten_relative: bool) -> Iterator[Path]:
     """A path as given and, if it comes from Windows, as this machine would spell it and by its trailing parts."""
     if not name.strip() or "\0" in name or not PureWindowsPath(name).name:
         raise SycError(f"{name!r} is not the name of a file.")
-    yield Path(os.path.expanduser(name))  # noqa: PTH111 - Path.expanduser fails on a name such as ~draft
+    # ~draft is a file's name, though Windows would take it for another user's home.
+    yield Path(name).expanduser() if Path(name).parts[0] == "~" else Path(name)
     if is_windows_path(name):
         windows = PureWindowsPath(name)
         parts = mirrored(name).parts if windows.anchor else windows.parts
@@ -142,7 +142,10 @@ def place_to_write(name: str) -> Path:
         folder = in_any_case(way.parent)
         if folder and folder.is_dir():
             return in_any_case(folder / way.name) or folder / way.name
-    raise SycError(f"There is no folder named {ntpath.dirname(name)}.", hint="Make the folder first.")
+    hint = "Make the folder first." + (
+        " If an option was meant, put a blank before the /." if name.count("/") == 1 else ""
+    )
+    raise SycError(f"There is no folder named {ntpath.dirname(name)}.", hint=hint)
 
 
 def _in_folder(folder: Path, name: str, preferred: Sequence[str], others: Sequence[str]) -> Path | None:

@@ -136,7 +136,7 @@ def test_many_cases_with_a_large_offset():
     values = np.round(random.normal(size=(90_000, 3)) @ random.normal(size=(3, 3)) * 1024) / 1024
     design = np.column_stack([np.ones(len(values)), values[:, 1:]])
     slopes, squares = np.linalg.lstsq(design, values[:, 0])[:2]
-    results = with_data(values + 2.0**33, "REGRESS").run("MODEL v1 = CONSTANT + v2 v3\nESTIMATE")
+    results = with_data(values + 2.0**33, "REGRESS").run("MODEL v1 = CONSTANT + v2 + v3\nESTIMATE")
     close(results.table("Regression coef").column(0)[1:], slopes[1:], 1e-9)
     close(results.table("Analysis").column(0)[1] / squares, [1], 1e-9)
 
@@ -183,6 +183,11 @@ def test_limits_tests_and_flags_err_as_often_as_they_say():
         ("MODEL wine = beer\nUSE usdata\nESTIMATE", "There is no MODEL"),
         ("MODEL wine beer", "needs a dependent variable"),
         ("MODEL wine beer = spirits", "takes one dependent variable"),
+        ("MODEL wine = CONSTANT + spirits,\nbeer*beer", "joined with +"),
+        ("MODEL wine = CONSTANT beer", "joined with +"),
+        ("MODEL wine = CONSTANT + LOG(beer)", "LET z=LOG(beer)"),
+        ("LET beer=beer*1e-158\nMODEL wine = CONSTANT + beer\nESTIMATE", "too small"),
+        ("SAVE f/RESDI", "put a blank before the /"),
         ("MODEL wine = CONSTANT + state$", "STATE$ is text"),
         ("MODEL wine = CONSTANT + spirits..beer", "WINE is the dependent variable"),
         ("MODEL wine = beer*spirits + spirits*beer", "is in the model twice"),
@@ -191,7 +196,7 @@ def test_limits_tests_and_flags_err_as_often_as_they_say():
         ("LET k=.1\nMODEL wine = CONSTANT + beer + k\nESTIMATE", "k is constant"),
         ("LET k=.1\nMODEL k = CONSTANT + beer\nESTIMATE", "nothing to explain"),
         (
-            "LET n=CASE\nLET t=3+beer/7-n\nMODEL wine = CONSTANT + beer spirits n t\nESTIMATE",
+            "LET n=CASE\nLET t=3+beer/7-n\nMODEL wine = CONSTANT + beer + spirits + n + t\nESTIMATE",
             "BEER, n and t are collinear",
         ),
         ("SELECT CASE<3\nMODEL wine = CONSTANT + beer\nESTIMATE", "2 coefficients of CONSTANT and BEER"),
@@ -207,3 +212,10 @@ def test_what_cannot_be_fitted_is_named(commands, message):
 def test_a_constant_alone_is_the_mean(session):
     session.data = {"y": [1, 2, 6]}
     close(saved(session, "COEF", "REGRESS\nMODEL y = CONSTANT\nESTIMATE").values[0, :2], [3, np.sqrt(7 / 3)])
+
+
+def test_a_case_off_an_otherwise_exact_line_has_no_studentized_residual(session):
+    session.data = {"x": [1, 2, 3, 4, 5], "y": [2, 4, 6, 8, 11]}
+    text = said(session.run("REGRESS\nMODEL y = CONSTANT + x\nWORK e\nESTIMATE\nUSE e"))
+    assert "Case 5 is an outlier (the other cases fit exactly)" in text
+    assert np.isnan(session.data.to_dict()["STUDENT"]).tolist() == [False] * 4 + [True]

@@ -78,7 +78,7 @@ class RegressionFit(Fit):
             return self._coefficients()
         values = np.full((len(_CASE_COLUMNS), self.group.size), np.nan)
         values[:, self.complete] = self.found.influence
-        return CaseValues(_CASE_COLUMNS, values)
+        return CaseValues(_CASE_COLUMNS, np.where(np.isinf(values), np.nan, values))
 
     def kept(self) -> Sequence[tuple[str, Matrix]]:
         return [("", self._coefficients())]

@@ -12,6 +12,7 @@ from interp.declarations.commands import Call
 from interp.declarations.procedures import ModuleState
 from interp.errors import SycError, blame
 from interp.expressions.evaluator import Scope
+from interp.expressions.functions import FUNCTIONS
 from interp.expressions.terms import crossings, is_keyword
 from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
@@ -56,6 +57,9 @@ def require_equation(call: Call) -> tree.Terms:
     if not isinstance(terms, tree.Terms) or not terms.left:
         hint = "Write it as MODEL y = CONSTANT + x1 + x2."
         raise SycError("A model needs a dependent variable and an equals sign.", terms.span, hint=hint)
+    # In a graph `a b*c` is a*c and b*c. In a model it is far more likely a slip for a + b*c.
+    if lists := [entries for term in terms.right for entries in term.lists if len(entries) > 1]:
+        raise SycError("The terms of a model are joined with +.", lists[0][0].span.through(lists[0][1].span))
     return terms
 
 
@@ -74,6 +78,7 @@ def model_in(runtime: Runtime, call: Call) -> Model:
                 _require_no_rival(table)
                 has_constant = True
                 continue
+            _refuse_functions(term, table)
             for variables in crossings(term, table, number_of):
                 names = _names_of_predictor(variables, response)
                 if tuple(sorted(names)) in predictors:
@@ -81,6 +86,17 @@ def model_in(runtime: Runtime, call: Call) -> Model:
                 predictors[tuple(sorted(names))] = names
     named = dict.fromkeys([response, *(name for names in predictors.values() for name in names)])
     return Model(tuple(named), response, has_constant, tuple(predictors.values()))
+
+
+def _refuse_functions(term: tree.Term, table: Data) -> None:
+    for (entry,) in term.lists:
+        if (
+            isinstance(entry, tree.Apply)
+            and not table.names.has_stem(entry.name.text)
+            and entry.name.text.upper() in FUNCTIONS
+        ):
+            hint = f"Make it a variable first, as in LET z={entry.span.text}."
+            raise SycError("A model's terms are variables and their products.", entry.span, hint=hint)
 
 
 def _names_of_predictor(variables: tuple[Variable, ...], response: str) -> Names:

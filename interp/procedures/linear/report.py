@@ -102,9 +102,10 @@ def unusual_cases(found: Regression, case_numbers: NDArray[np.intp], decimals: i
     lines = [line for flag in flags for line in _flagged(flag, case_numbers, decimals)]
     if lines:
         leverage, student, cook = (_figure(flag.limit, decimals) for flag in flags)
+        limits = f"{leverage} for leverage and {student}" if found.model_df else student
         lines.append(
-            f"The limits are {leverage} for leverage and {student} for the residual, each of which normal data would"
-            f" pass in at most {chance:.0%} of samples, and {cook} for Cook's distance, the median of F."
+            f"The limits are {limits} for the residual, which normal data would pass in at most {chance:.0%} of"
+            f" samples, and {cook} for Cook's distance, the median of F."
         )
         yield Text("\n".join(lines))
 
@@ -114,7 +115,9 @@ def _flagged(flag: _Flag, case_numbers: NDArray[np.intp], decimals: int) -> Iter
     beyond = np.flatnonzero(sizes > flag.limit)
     largest = beyond[np.argsort(-sizes[beyond], kind="stable")[:_MOST_CASES_NAMED]]
     for place in np.sort(largest):
-        yield f"Case {case_numbers[place]} {flag.finding} ({flag.measure} = {_figure(flag.values[place], decimals)})."
+        value = flag.values[place]
+        evidence = "the other cases fit exactly" if np.isinf(value) else f"{flag.measure} = {_figure(value, decimals)}"
+        yield f"Case {case_numbers[place]} {flag.finding} ({evidence})."
     if more := len(beyond) - len(largest):
         yield f"The same holds, less strongly, for {counted(more, 'other case')}. SAVE / RESID writes them all."
 
