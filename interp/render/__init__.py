@@ -31,8 +31,9 @@ def form_of(path: PurePath, asked: str = "") -> str:
     """The form of the report for a file. One that is asked for may not belie the suffix."""
     suffix = path.suffix.lower() if path.suffix[1:2].isalpha() else ""
     implied = _BY_SUFFIX.get(suffix)
-    if suffix in _NOT_WRITTEN or not (implied or asked):
-        hint = "It writes .txt, .md, .html and .json. A browser prints the .html as PDF, and Word opens it."
+    if not implied and (suffix in _NOT_WRITTEN or not asked):
+        written = listing(suffixes[0] for suffixes in FORMS.values())
+        hint = f"It writes {written}. A browser prints the .html as PDF, and Word opens it."
         raise SycError(f"sycrun does not write reports as {suffix}.", hint=hint)
     if asked and implied not in (None, "text", asked):
         raise SycError(f"The form {asked} contradicts the suffix of {path.name}.")

@@ -18,6 +18,7 @@ from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.plots import loadings_plot, scree_plot
 from interp.runtime.fit import Section
 from interp.stats import diagnostics
+from interp.stats.criteria import orthomax
 from interp.stats.extraction import METHODS
 from interp.stats.factoring import variances
 from interp.stats.rotation import ROTATIONS
@@ -99,7 +100,7 @@ def _convergence(factoring: Factoring) -> str:
 def _rotation_name(factoring: Factoring) -> str:
     recipe = factoring.recipe
     rotation = ROTATIONS[recipe.rotation]
-    if rotation.takes_target:
+    if rotation.takes_target or not (rotation.option or rotation.criterion is orthomax):
         return recipe.rotation
     if rotation.oblique_step:
         return f"{recipe.rotation}, Power = {recipe.power:g}"
@@ -140,7 +141,9 @@ def _eigenvalue_tests(given: InputMatrix) -> Iterator[Result]:
     elif given.n:
         test = diagnostics.sphericity(given.correlation, given.n)
         scale = " (of the correlations)" if given.is_covariance else ""
-        lines = f"{title}{scale}, N = {given.n:.0f}\nCSQ = {test.statistic:.4f}   P = {test.p:.4f}   df = {test.df:.2f}"
+        lines = (
+            f"{title}{scale}, N = {given.n:.0f}\nCSQ = {test.statistic:z.4f}   P = {test.p:.4f}   df = {test.df:.2f}"
+        )
         yield Text(lines, {"n": given.n, "chi_square": test.statistic, "p": test.p, "df": test.df})
 
 
