@@ -14,7 +14,7 @@ from interp.expressions.lists import literal_number, variable_places
 from interp.formats.tables import Reading, recognised
 from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
-from interp.model.matrix import blank_like, is_text, missing, spelled, text_column
+from interp.model.matrix import a_matrix_of, blank_like, is_text, missing, spelled, text_column
 from interp.model.names import Names, distinct
 from interp.runtime.dataset import combined_codes
 from interp.runtime.handlers import Action
@@ -35,7 +35,7 @@ def _open(runtime: Runtime, call: Call) -> tuple[list[Data], list[Location]]:
             tables.append(runtime.storage.read(locations[-1], Reading(runtime.note)))
             if (kind := recognised(tables[-1]).traits.kind) != "RECTANGULAR":
                 raise SycError(
-                    f"{call.command.name} joins cases, and {locations[-1].path.name} is a {kind.lower()} matrix.",
+                    f"{call.command.name} joins cases, and {locations[-1].path.name} is {a_matrix_of(kind)}.",
                     hint="USE / MATRIX= loads matrices, which MAT can add, average or join.",
                 )
     return tables, locations

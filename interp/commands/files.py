@@ -12,6 +12,7 @@ from interp.errors import blame, counted, listing
 from interp.formats import FORMATS, format_to_write
 from interp.formats.tables import Reading
 from interp.model.data import Data
+from interp.model.matrix import a_matrix_of
 from interp.model.names import legalised
 from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
@@ -109,7 +110,7 @@ def described(table: Data) -> str:
     if table.traits.kind == "RECTANGULAR":
         return f"{counted(table.height, 'case')}, {variables}"
     cases = f" from {counted(table.traits.cases, 'case')}" if table.traits.cases else ""
-    return f"a {table.traits.kind.lower()} matrix{cases}, {variables}"
+    return f"{a_matrix_of(table.traits.kind)}{cases}, {variables}"
 
 
 @Action(

@@ -256,3 +256,7 @@ def picked_names(names: Names | None, places: Places) -> Names | None:
 
 def _labels(names: Names | None, count: int) -> list[str]:
     return [name or str(place) for place, name in enumerate(names or [""] * count, 1)]
+
+
+def a_matrix_of(kind: str) -> str:
+    return "an SSCP matrix" if kind == "SSCP" else f"a {kind.lower()} matrix"

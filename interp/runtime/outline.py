@@ -113,10 +113,9 @@ class Outline:
 
     def need_values(self, node: Node, casewise: bool = False, in_list: bool = False) -> None:
         """Check the names and function calls of an expression. Names `in_list` may be those of rows or columns."""
-        functions = FUNCTIONS
         match node:
             case tree.Name(text=name):
-                if in_list or name == "@" or name.upper() in functions or self._is_value(name):
+                if in_list or name == "@" or _stands_alone(name) or self._is_value(name):
                     return
                 if not casewise:
                     self.need_matrix(node)
@@ -151,3 +150,8 @@ class Outline:
         names = [inner.text for inner, _ in tree.walk(node.arguments[0]) if isinstance(inner, tree.Name)]
         unsure = in_list or (self.variables is None if casewise else not self.knows_matrices)
         return unsure and all(name.casefold() in self.runtime.counters for name in names)
+
+
+def _stands_alone(name: str) -> bool:
+    """Whether it is a function that needs no arguments, such as CASE."""
+    return name.upper() in FUNCTIONS and FUNCTIONS[name.upper()].admits(0)

@@ -21,11 +21,8 @@ def filled_in(
     bare = without_strings(statement.text)
 
     def value(found: re.Match[str]) -> str:
-        if (
-            defines
-            and re.match(r"\s*(=|/|$)", bare[found.end() :])
-            and not bare[: found.start()].rstrip().endswith("=")
-        ):
+        is_in_a_value = re.search(r"=\s*\S*$", bare[: found.start()])
+        if defines and re.match(r"\s*(=|/|$)", bare[found.end() :]) and not is_in_a_value:
             return found[0]
         name = found[1].casefold()
         if (text := known(name)) is not None:

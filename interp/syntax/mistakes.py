@@ -48,8 +48,8 @@ def _mend(before: str, found: str, shape: Shape) -> str:
         "=<": "<=",
         "%": "MOD(a,b) for the remainder, or * for the matrix product",
     }
-    if found in habits:
-        return f"Write {habits[found]}."
+    if habit := habits.get(found) or habits.get(before[-1:] + found):
+        return f"Write {habit}."
     if found[:1] in "‘’“”":  # noqa: RUF001
         return "Use straight quotes: ' or \"."
     if found == "[" and re.search(r"\w$", before):

@@ -10,7 +10,7 @@ from interp.declarations.options import Options
 from interp.errors import SycError, counted, listing
 from interp.limits import require_memory
 from interp.model.data import Variable, names_of
-from interp.model.matrix import Floats
+from interp.model.matrix import Floats, a_matrix_of
 from interp.model.names import Names, legalised
 from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
@@ -70,9 +70,7 @@ def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], gro
     if data.is_matrix:
         n = options["N"] or data.table.traits.cases
         matrix = _rescaled(data, _stored_matrix(data, chosen, group), measure, n)
-        remarks = [
-            f"Input: a {data.table.traits.kind.lower()} matrix" + (f", N = {n:,.0f}." if n else "; N is not known.")
-        ]
+        remarks = [f"Input: {a_matrix_of(data.table.traits.kind)}" + (f", N = {n:,.0f}." if n else "; N is not known.")]
     else:
         options.allow_only_if("N", False, "a matrix as the data: cases are counted")
         cases = group.cases(chosen)
@@ -142,9 +140,9 @@ def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Float
         np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
     # Some programs print zeros, not blanks, above the diagonal.
     above = np.triu_indices(len(values), 1)
-    if not values[above].any():
+    if not values[above].any() and not np.isnan(values.T[above]).all():
         values[above] = values.T[above]
-    elif not values.T[above].any():
+    elif not values.T[above].any() and not np.isnan(values[above]).all():
         values.T[above] = values[above]
     scale = np.sqrt(np.abs(np.outer(np.diag(values), np.diag(values))))
     full: Floats = np.fmax(values, values.T)
@@ -170,9 +168,7 @@ def _rescaled(data: Dataset, matrix: Floats, measure: Measure, n: float | None) 
         return standardised(matrix)
     if measure.is_latent or kind == "CORRELATION":
         needs = "cases" if measure.is_latent else "cases or covariances"
-        raise SycError(
-            f"That needs {needs}, and the data are a {kind.lower()} matrix.", hint="CORR factors it as it is."
-        )
+        raise SycError(f"That needs {needs}, and the data are {a_matrix_of(kind)}.", hint="CORR factors it as it is.")
     if kind == "SSCP":
         if not n:
             raise SycError("Covariances come from sums of squares only with the number of cases.", hint="Add N=n.")
