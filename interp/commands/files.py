@@ -5,12 +5,12 @@ from __future__ import annotations
 from functools import partial
 from pathlib import PureWindowsPath
 
+from interp.commands import reading
 from interp.commands.matrix import whole_family
 from interp.declarations.commands import Call
-from interp.declarations.options import Option, whole
+from interp.declarations.options import Option
 from interp.errors import blame, counted, listing
-from interp.formats import FORMATS, format_to_write
-from interp.formats.tables import Reading
+from interp.formats import format_to_write
 from interp.model.data import Data
 from interp.model.matrix import a_matrix_of
 from interp.model.names import legalised
@@ -21,39 +21,16 @@ from interp.runtime.state import Runtime, Waiting
 from interp.storage.store import Saving
 from interp.syntax.tree import text_of
 
-_SEPARATORS = {"COMMA": ",", "SEMICOLON": ";", "TAB": "\t", "BLANK": " ", "BAR": "|"}
-_DECIMALS = {"POINT": ".", "COMMA": ","}
 _TYPE = Option(
     "TYPE",
     "The format, where the suffix does not tell it.",
-    choices=tuple(entry.names for entry in FORMATS),
+    choices=reading.FORMAT_NAMES,
     example="USE usdata\nDSAVE drinks / TYPE=CSV\nUSE drinks / TYPE=CSV",
 )
-_VERBATIM = Option(
-    "VERBATIM", "In a text file, no apostrophe is put before, or taken from, text that a spreadsheet would run."
-)
-_READING = (
-    Option("MATRIX", "Load it as a matrix of this name.", text="name", bare="", example="MATRIX=drinks"),
-    _TYPE,
-    Option(
-        "SHEET",
-        "The sheet of a workbook, by name or number.",
-        text="text",
-        example="USE usdata\nDSAVE drinks.xlsx\nUSE drinks.xlsx / SHEET=1",
-    ),
-    Option(
-        "SEPARATOR",
-        "What parts the values of a text file.",
-        choices=("COMMA|,", "SEMICOLON|;", "TAB", "BLANK|SPACE| ", "BAR"),
-    ),
-    Option("DECIMAL", "The decimal mark.", choices=("POINT|.", "COMMA|,")),
-    Option("HEADER", "The line that holds the headings, or 0 for none.", number=whole(0), example="HEADER=1"),
-    Option("FOOTER", "How many rows at the end are not cases.", number=whole(0), example="FOOTER=1"),
-    _VERBATIM,
-)
+_AS_MATRIX = Option("MATRIX", "Load it as a matrix of this name.", text="name", bare="", example="MATRIX=drinks")
 _WRITING = (
     _TYPE,
-    _VERBATIM,
+    reading.VERBATIM,
     Option("DOUBLE", "For old files, also as D. Numbers are always saved at double precision.", letter="D"),
     Option("SINGLE", "For old files, also as S. Numbers are saved at double precision all the same.", letter="S"),
     Option(
@@ -72,21 +49,6 @@ _SAVING = (
 )
 
 
-def _reading(runtime: Runtime, call: Call) -> Reading:
-    options = call.options
-    separator, decimal = _SEPARATORS.get(options["SEPARATOR"]), _DECIMALS.get(options["DECIMAL"])
-    return Reading(
-        runtime.note,
-        options["TYPE"] or "",
-        options["SHEET"],
-        separator,
-        decimal,
-        options["HEADER"],
-        options["FOOTER"],
-        "VERBATIM" in options,
-    )
-
-
 def _matrix_name(runtime: Runtime, call: Call) -> str:
     """The name under which USE loads a matrix, or "" where it opens data."""
     if "MATRIX" not in call.options and runtime.state.module != "MATRIX":
@@ -101,7 +63,7 @@ def _check_use(outline: Outline, call: Call) -> None:
         return
     outline.variables = None
     if location and location.path.stat().st_size < 50_000_000:
-        quietly = _reading(outline.runtime, call).quiet()
+        quietly = reading.reading_of(call.options, outline.runtime.note).quiet()
         outline.variables = outline.runtime.storage.read(location, quietly).names
 
 
@@ -118,7 +80,7 @@ def described(table: Data) -> str:
     "file",
     shape="files",
     arity=(1, 1),
-    options=_READING,
+    options=(_AS_MATRIX, *reading.OPTIONS),
     subject="data files",
     role="drops names",
     check=_check_use,
@@ -131,7 +93,7 @@ def use(runtime: Runtime, call: Call) -> None:
     """
     with blame(call.arguments[0].span):
         location = runtime.storage.folders.locate(text_of(call.arguments[0]))
-        table = runtime.storage.read(location, _reading(runtime, call))
+        table = runtime.storage.read(location, reading.reading_of(call.options, runtime.note))
     sample = location.sample
     what = f"The sample {location.path.stem}" if sample else location.path.name
     if name := _matrix_name(runtime, call):
@@ -210,7 +172,7 @@ def save_data(runtime: Runtime, call: Call) -> None:
     "file",
     shape="files",
     arity=(1, 1),
-    options=(_TYPE, _VERBATIM),
+    options=(_TYPE, reading.VERBATIM),
     subject="new data file",
     validate=_validate_saving,
     example="USE usdata\nSELECT wine>3\nEXTRACT wine_states.csv",

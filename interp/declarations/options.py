@@ -43,8 +43,8 @@ class Option(NamedTuple):
     number: Bounds | None = None
     choices: tuple[str, ...] = ()
     """Each is a word and its other spellings: `MLA|ML`."""
-    text: Literal["name", "matrix", "variables", "text", ""] = ""
-    """The name for a new matrix, that of an existing one, a list of variables, or any text."""
+    text: Literal["name", "matrix", "variables", "values", "text", ""] = ""
+    """The name for a new matrix, that of an existing one, a list of variables or of values, or any text."""
     default: Any = None
     bare: Any = None
     """The value where it is named without one. With none, it must have a value."""

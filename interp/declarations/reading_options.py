@@ -63,7 +63,7 @@ def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
             continue
         if not waiting or (len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)):
             raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
-        if option.text == "variables":
+        if option.text in ("variables", "values"):
             listed = _up_to_the_next_option(command, waiting)
             yield Given(option, listed, word.span.through(listed[-1].span))
             continue

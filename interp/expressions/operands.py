@@ -28,6 +28,7 @@ class Operand(NamedTuple):
 
     @staticmethod
     def of_variable(variable: Variable, span: Span) -> Operand:
+        variable = variable.as_computed()
         cells = variable.values[:, None] if variable.type == "numbers" else (variable.values,)
         return Operand(Matrix(cells, None, Names([variable.name])), span, variable)
 

@@ -29,9 +29,15 @@ FORMATS = (
     TEXT,
     Format("EXCEL|XLSX", (".xlsx",), "excel", holds_more=True),
     Format("XLS", (".xls",), "excel", writable=False),
+    Format("XLSM", (".xlsm",), "excel", writable=False),
+    Format("XLSB", (".xlsb",), "excel", writable=False),
+    Format("ODS", (".ods",), "excel", writable=False),
     Format("SPSS|SAV", (".sav",), "readstat", holds_more=True),
+    Format("ZSAV", (".zsav",), "readstat", writable=False),
+    Format("POR", (".por",), "readstat", writable=False),
     Format("STATA|DTA", (".dta",), "readstat", holds_more=True),
     Format("SAS", (".sas7bdat",), "readstat", writable=False),
+    Format("XPT", (".xpt",), "readstat", writable=False),
     Format("PARQUET", (".parquet",), "parquet", holds_more=True),
 )
 BY_SUFFIX = {suffix: entry for entry in FORMATS for suffix in entry.suffixes}

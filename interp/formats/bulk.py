@@ -68,7 +68,12 @@ def _read(file: BinaryIO, reading: Reading) -> Data | None:
     separator = reading.separator or declared or separator_of(head)
     rows = list(islice((row for row in rows_of(head, separator) if row.filled), SAMPLE_ROWS))
     is_triangle = len({len(row.cells) for row in rows}) > 10
-    if len(rows) < 10 or is_triangle or (reading.header or 0) > rows[-2].line or (reading.footer or 0) > SAMPLE_ROWS:
+    if (
+        len(rows) < 10
+        or is_triangle
+        or max(reading.header or [0]) > rows[-2].line
+        or (reading.footer or 0) > SAMPLE_ROWS
+    ):
         return None
     found = find_layout(rows, reading)
     body = rows[min(found.first, len(rows) - 1) :]

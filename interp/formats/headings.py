@@ -25,12 +25,12 @@ def has_plain_headings(rows: Sequence[Row]) -> bool:
 
 def find_layout(rows: Sequence[Row], reading: Reading) -> Layout:
     """The layout of rows that are not blank."""
-    if reading.header == 0:
+    if reading.header == range(0):
         return _unheaded(rows, 0)
     if reading.header:
-        place = next((place for place, row in enumerate(rows) if row.line == reading.header), None)
+        place = next((place for place, row in enumerate(rows) if row.line == reading.header[0]), None)
         if place is None:
-            raise SycError(f"line {reading.header} has no headings.")
+            raise SycError(f"line {reading.header[0]} has no headings.")
         return _headed(rows, place)
     sample = _Sample(rows)
     place = 0 if has_plain_headings(rows) else sample.heading_row()

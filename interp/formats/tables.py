@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,9 @@ from interp.model.names import Names, distinct, is_legal, legalised, with_dollar
 ROW_NAMES = "ROWNAME_"
 """The column that holds row names in formats that allow no empty heading."""
 
+Content = Literal["CORRELATION", "COVARIANCE", "LOADINGS", "RECTANGULAR", ""]
+"""What the user says that a table is."""
+
 
 class Reading(NamedTuple):
     """The options that settle how a file is read, and where to report what was decided."""
@@ -26,10 +29,16 @@ class Reading(NamedTuple):
     sheet: str | None = None
     separator: str | None = None
     decimal: str | None = None
-    header: int | None = None
+    header: range | None = None
+    """The lines that hold the headings. It is empty where there are none."""
     footer: int | None = None
     verbatim: bool = False
     """Text in a text file is taken, or written, without the mark that keeps a spreadsheet from running it."""
+    content: Content = ""
+    encoding: str | None = None
+    """One that Python knows."""
+    missing: tuple[float | str, ...] = ()
+    widths: tuple[int, ...] = ()
 
     def quiet(self) -> Reading:
         return self._replace(note=lambda text: None)

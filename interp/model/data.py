@@ -7,14 +7,27 @@ from copy import copy
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+import numpy as np
 from rpds import HashTrieMap
 
 from interp.errors import SycError
-from interp.model.matrix import PLAIN, Column, Floats, Matrix, Places, Traits, is_text, picked_names, stray_word
+from interp.model.matrix import (
+    PLAIN,
+    Column,
+    Floats,
+    Matrix,
+    Places,
+    Traits,
+    is_text,
+    number_in,
+    picked_names,
+    stray_word,
+)
 from interp.model.names import GrowingNames, Names
 
-Type = Literal["numbers", "text", "numbers and words"]
-"""Numbers with stray words among them are kept as they were written, until someone says what the words mean."""
+Type = Literal["numbers", "text", "numbers and words", "padded numbers"]
+"""Numbers with stray words among them are kept as they were written, until someone says what the words mean. Numbers
+with leading zeros, such as 007, are kept as written too, and are numbers to whatever computes with them."""
 
 
 class Variable(NamedTuple):
@@ -29,18 +42,27 @@ class Variable(NamedTuple):
 
     @staticmethod
     def of(name: str, values: Column) -> Variable:
-        """From a bare column, such as a matrix has. Text under a numeric name is numbers and words."""
+        """From a bare column, such as a matrix has. Text under a numeric name is numbers as they were written."""
         if not is_text(values):
             return Variable(name, "numbers", values)
-        return Variable(name, "text" if "$" in name else "numbers and words", values)
+        if "$" in name:
+            return Variable(name, "text", values)
+        return Variable(name, "padded numbers" if stray_word(values) is None else "numbers and words", values)
 
     def holding(self, values: Column) -> Variable:
         return self._replace(values=values)
 
     def numbers(self) -> Floats:
+        if self.type == "padded numbers":
+            known = {cell: number_in(cell) for cell in set(self.values)}
+            return np.fromiter(map(known.__getitem__, self.values), float, len(self.values))
         if self.type != "numbers":
             raise self.not_numbers()
         return self.values
+
+    def as_computed(self) -> Variable:
+        """As expressions and the commands that change values see it: without any leading zeros."""
+        return self._replace(type="numbers", values=self.numbers()) if self.type == "padded numbers" else self
 
     def not_numbers(self) -> SycError:
         """Why it cannot be used as numbers."""

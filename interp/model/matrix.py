@@ -35,6 +35,8 @@ class Traits(NamedTuple):
     variables_in: Literal["rows", "columns"] | None = None
     converged: bool = True
     origin: Origin | None = None
+    is_declared: bool = False
+    """Whether TYPE= gave the kind, which is then not to be doubted."""
 
     def after_editing(self) -> Traits:
         """What still holds of a part of the matrix, or once some cells have changed."""

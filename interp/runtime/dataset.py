@@ -175,7 +175,7 @@ def combined_codes(keys: Sequence[Variable]) -> NDArray[np.intp]:
     """A number from 0 up for each combination of values, in sorted order. Numbers among words sort as numbers."""
     columns = []
     for key in keys:
-        if key.type == "numbers and words":
+        if key.type in ("numbers and words", "padded numbers"):
             columns.append(np.array([number_in(cell) for cell in key.values]))
         columns.append(key.values)
     codes = dense_codes(columns[0])
