@@ -1,4 +1,4 @@
-"""What the SYSTAT layout cannot hold, kept in its comment records. docs/files.md gives the format."""
+"""What the SYSTAT layout cannot hold, kept in its comment records. docs/syd.md gives the format."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import zlib
 from typing import Any
 
 from interp.errors import SycError
-from interp.formats.systat_records import damaged
+from interp.formats.systat.records import damaged
 from interp.formats.tables import restored_traits, stored_traits
 from interp.model.data import Data, Variable
 from interp.model.matrix import is_text, text_column

@@ -13,9 +13,9 @@ from typing import BinaryIO, NamedTuple, get_args
 import numpy as np
 
 from interp.errors import SycError
-from interp.formats import systat_extras as extras
 from interp.formats.infinities import make_infinities_missing
-from interp.formats.systat_records import (
+from interp.formats.systat import extras
+from interp.formats.systat.records import (
     END,
     START,
     Bytes,

@@ -10,7 +10,7 @@ import pyreadstat
 
 from interp.errors import SycError
 from interp.formats.infinities import make_infinities_missing
-from interp.formats.readstat_names import stored_names, true_names
+from interp.formats.readstat.names import stored_names, true_names
 from interp.formats.tables import (
     ROW_NAMES,
     Reading,
