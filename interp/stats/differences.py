@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ _MOST_FACTORS_TRIED_BOTH_WAYS = 10
 _COST_OF_A_REVERSAL = 0.05
 """As a share of a variable's mean sum of squared loadings."""
 _HARMLESS_FALL = 0.03
+_LEFT_ONCE_MENDED = 0.6
+"""The share of its factor's shortfall from 1 that may remain once a variable is reflected."""
 _REVERSED, _FAIR, _CLOSE = -0.7, 0.85, 0.93
 
 
@@ -31,23 +34,33 @@ class Items(NamedTuple):
     """For each variable, the chance that some variable would stand out as far, were none to differ."""
 
 
-def items(differences: Floats, refits: Floats, largest_loading: float, comparisons: int = 1) -> Items:
-    """By the variable that stands out most in each resample (Westfall and Young 1993), and Bonferroni over comparisons.
+class Scores(NamedTuple):
+    """How far each variable stands out, in one loading or in its whole row. Neither finds all that the other does."""
 
-    A variable can stand out in one loading or in its whole row. Neither finds all that the other does.
-    """
-    precision, level = _NO_DIFFERENCE * largest_loading, 1 - 0.05 / comparisons
-    errors = refits - differences
-    spread = np.maximum(np.sqrt((errors**2).mean(axis=0)), precision)
-    # The observed differences come first. One that is within rounding never stands out.
-    both = np.concatenate([np.where(np.abs(differences) > precision, differences, 0)[None], errors])
-    by_loading, by_row = (np.abs(both) / spread).max(axis=2), _row_distances(both, precision)
-    loading_limit, row_limit = (max(np.quantile(each[1:].max(axis=1), level), 1) for each in (by_loading, by_row))
-    scores = np.maximum(by_loading / loading_limit, by_row / row_limit)
-    largest = np.sort(scores[1:].max(axis=1))
-    as_far = len(largest) - np.searchsorted(largest, scores[0])
-    p = np.minimum(comparisons * (1 + as_far) / (1 + len(largest)), 1)
-    return Items(differences, spread * loading_limit * max(np.quantile(largest, level, method="higher"), 1), p)
+    differences: Floats
+    reach: Floats
+    """For each loading, the difference that would score 1."""
+    observed: Floats
+    largest: Floats
+    """The largest score of any variable, in each resample."""
+
+    @staticmethod
+    def of(differences: Floats, refits: Floats, largest_loading: float) -> Scores:
+        precision, errors = _NO_DIFFERENCE * largest_loading, refits - differences
+        spread = np.maximum(np.sqrt((errors**2).mean(axis=0)), precision)
+        # The observed differences come first. One that is within rounding never stands out.
+        both = np.concatenate([np.where(np.abs(differences) > precision, differences, 0)[None], errors])
+        by_loading, by_row = (np.abs(both) / spread).max(axis=2), _row_distances(both, precision)
+        loading_limit, row_limit = (max(np.quantile(each[1:].max(axis=1), 0.95), 1) for each in (by_loading, by_row))
+        scores = np.maximum(by_loading / loading_limit, by_row / row_limit)
+        return Scores(differences, spread * loading_limit, scores[0], scores[1:].max(axis=1))
+
+    def tested(self, family: Sequence[Scores]) -> Items:
+        """Against the largest score in each resample of all comparisons in the family (Westfall and Young 1993)."""
+        largest = np.sort(np.max([each.largest for each in family], axis=0))
+        as_far = len(largest) - np.searchsorted(largest, self.observed)
+        margins = self.reach * max(np.quantile(largest, 0.95, method="higher"), 1)
+        return Items(self.differences, margins, (1 + as_far) / (1 + len(largest)))
 
 
 def _row_distances(stack: Floats, precision: float) -> Floats:
@@ -64,9 +77,10 @@ def fitted_to(aim: Floats, loadings: Floats, oblique: bool) -> Floats:
     return turned
 
 
-def share_left(before: Floats, after: Floats) -> float:
-    """Of a sum of squared differences."""
-    return float(inner(after, after) / inner(before, before))
+def share_left(aim: Floats, before: Floats, after: Floats) -> float:
+    """Of the squared distance from the aim's columns, whatever the lengths of the columns."""
+    gaps_before, gaps_after = (np.nan_to_num(unit_columns(aim) - unit_columns(each)) for each in (before, after))
+    return float(inner(gaps_after, gaps_after) / inner(gaps_before, gaps_before))
 
 
 def reversed_variables(first: Floats, second: Floats) -> Flags:
@@ -88,6 +102,8 @@ def reversed_variables(first: Floats, second: Floats) -> Flags:
     pairs = min(first.any(axis=0).sum(), second.any(axis=0).sum())
     # Reversing a whole scale can hide a change in its cross-loadings, but only at some other factor's expense.
     is_better = after.sum() > before.sum() + 0.01 * pairs and (after > before - _HARMLESS_FALL)[after > 0].all()
+    is_mended = 1 - after <= _LEFT_ONCE_MENDED * (1 - before)
+    found &= is_mended[paired[np.abs(ours).argmax(axis=1)]]
     return found & (is_better and after.sum() >= _FAIR * pairs)
 
 

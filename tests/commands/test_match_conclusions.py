@@ -211,4 +211,59 @@ def test_items_gives_differences_with_limits_that_agree_with_p():
     )
     close(gaps, np.asarray(session["a"]) - np.asarray(session["lined"]))
     assert np.flatnonzero(items["P"] < 0.05).tolist() == np.flatnonzero((lower * upper > 0).any(axis=1)).tolist() == [2]
-    assert "the loadings differ for V3 (p = 0.002)" in said(session.run("PRINT SHORT\nMATCH a b / BOOT=500"))
+    assert "the loadings differ for V3 (p < 0.002)" in said(session.run("PRINT SHORT\nMATCH a b / BOOT=500"))
+
+
+THREE_FACTORS = np.kron(np.eye(3), [[0.8], [0.7], [0.6], [0.7]])
+
+
+def in_groups(*populations, size=400, options="NUMBER=3 ROTATE=VARIMAX"):
+    random, samples = np.random.default_rng(5), []
+    for loadings in populations:
+        correlations = np.where(np.eye(12), 1, loadings @ loadings.T)
+        samples.append(random.multivariate_normal(np.zeros(12), correlations, size))
+    session = with_data(np.vstack(samples), g=np.repeat(np.arange(len(samples)) + 1, size))
+    session.run(f"BY g\nESTIMATE / {options} NAME=s")
+    return session
+
+
+def test_another_scale_is_not_taken_for_a_rotation(session):
+    session.run("MAT a=[.8 0;.7 0;.6 0;0 .8;0 .7;0 .6]\nMAT b=[80 0;0 70;60 0;70 0;0 70;0 60]")
+    text = summary(session.run("MATCH a b"))
+    assert "rotation" not in text
+    assert f"are {np.linalg.norm(session['b']) / np.linalg.norm(session['a']):.3g} times as large" in text
+
+
+def test_smaller_loadings_throughout_single_out_no_variable():
+    session = in_groups(THREE_FACTORS, 0.6 * THREE_FACTORS, size=1000, options="NUMBER=3 METHOD=MLA ROTATE=VARIMAX")
+    assert re.search(
+        r"are 0\.[56]\d* times as large.* No variable stands out", summary(session.run("MATCH s / BOOT=200"))
+    )
+
+
+def test_a_variable_is_found_among_more_groups_than_bonferroni_would_allow():
+    moved = THREE_FACTORS.copy()
+    moved[3] = [0, 0.7, 0]
+    text = said(in_groups(moved, *[THREE_FACTORS] * 5).run("MATCH s / BOOT=100"))
+    assert "the loadings in the group g = 1 differ for V4 (p < 0.010)" in text
+
+
+def test_a_merger_in_one_group_is_not_taken_for_keying_in_another():
+    merged = THREE_FACTORS @ [[1, 0], [1, 0], [0, 1]]
+    assert "keyed" not in said(in_groups(THREE_FACTORS, merged, THREE_FACTORS).run("MATCH s"))
+
+
+def test_factors_that_the_samples_do_not_determine_are_said_to_be_so():
+    text = summary(in_groups(THREE_FACTORS, THREE_FACTORS, options="NUMBER=3").run("MATCH s / BOOT=200"))
+    assert "The samples barely determine" in text
+    assert "cannot tell how many cases" in text
+
+
+def test_invariance_draws_no_conclusion_from_a_reversed_key_or_from_shared_cases():
+    session = in_groups(THREE_FACTORS, THREE_FACTORS * np.where(np.arange(12) == 1, -1, 1)[:, None])
+    text = summary(session.run("MATCH s / INVARIANCE"))
+    assert "V2 looks keyed the other way" in text
+    assert "rejected" not in text
+    assert "have the same cases" in refusal(
+        session, "BY\nMODEL v1..v12\nESTIMATE / NUMBER=3 NAME=all\nMATCH s(1) all / INVARIANCE"
+    )

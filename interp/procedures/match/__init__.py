@@ -89,9 +89,10 @@ _OPTIONS = (
 
 
 def _validate(call: Call) -> None:
+    call.options.allow_only_if("MARGIN", "BOOT" in call.options, "BOOT")
     call.options.allow_only_if("FREE", "INVARIANCE" in call.options, "INVARIANCE")
     if "INVARIANCE" in call.options and "REKEY" in call.options:
-        hint = "Reverse those variables in the data with LET, and ESTIMATE again."
+        hint = "Check the questionnaire, reverse the variables in the data with LET, and ESTIMATE again."
         raise SycError(
             "INVARIANCE needs the variables' means, which REKEY cannot reflect.", call.options.span("REKEY"), hint=hint
         )

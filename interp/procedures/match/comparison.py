@@ -12,10 +12,11 @@ from interp.procedures.match.loadings import Loadings
 from interp.stats.arrays import joined
 from interp.stats.chance import Chance
 from interp.stats.congruence_error import Errors, Estimate, errors_of, estimates
-from interp.stats.differences import Items, fitted_to, items
+from interp.stats.differences import Scores, fitted_to
 from interp.stats.matching import Assignment, Pairing, best_partners, congruence
 
 _MOST_REFITS_KEPT, _MOST_CELLS_KEPT = 2000, 1 << 21
+_ANOTHER_SIZE = 1.25
 
 
 class Draws:
@@ -111,17 +112,21 @@ class Comparison:
     def assignment_wins(self) -> Floats:
         return self.draws.assignment_wins / self.draws.count
 
+    @cached_property
+    def size_ratio(self) -> float:
+        """How many times as large as the first's the second's loadings are, or 1 if they are about as large."""
+        ours, theirs = self.paired(self.first.loadings, self.second.loadings)
+        ratio = float(np.hypot.reduce(theirs, axis=None) / np.hypot.reduce(ours, axis=None))
+        return 1 if 1 / _ANOTHER_SIZE < ratio < _ANOTHER_SIZE else ratio
+
     def differences(self, oblique: bool | None) -> Floats:
         """The first's loadings less the second's: as paired or, unless `oblique` is None, after Procrustes rotation."""
         return self._differences(self.first.loadings, self.second.loadings, oblique)
 
-    def items(self, oblique: bool | None, comparisons: int) -> Items:
-        observed = self.differences(oblique)
-        if not self.draws.count:
-            return Items(observed, np.full(observed.shape, np.nan), np.full(len(observed), np.nan))
+    def scores(self, oblique: bool | None) -> Scores:
         refits = self._differences(np.concatenate(self.draws.firsts), np.concatenate(self.draws.seconds), oblique)
-        return items(observed, refits, float(np.abs(self.first.loadings).max()), comparisons)
+        return Scores.of(self.differences(oblique), refits, float(np.abs(self.first.loadings).max()))
 
     def _differences(self, first: Floats, second: Floats, oblique: bool | None) -> Floats:
-        ours, theirs = self.paired(first, second)
-        return ours - (theirs if oblique is None else fitted_to(ours, second, oblique))
+        ours, theirs = self.paired(first, second / self.size_ratio)
+        return ours - (theirs if oblique is None else fitted_to(ours, second / self.size_ratio, oblique))

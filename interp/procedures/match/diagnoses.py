@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -20,9 +20,16 @@ _NOTICEABLE = 0.1
 _VARIABLES_NAMED = 3
 
 
+def diagnoses_of(matching: Matching) -> list[Diagnosis]:
+    family: list[Diagnosis] = []
+    family += [Diagnosis(matching, comparison, family) for comparison in matching.comparisons]
+    return family
+
+
 class Diagnosis:
-    def __init__(self, matching: Matching, comparison: Comparison) -> None:
-        self.matching, self.comparison = matching, comparison
+    def __init__(self, matching: Matching, comparison: Comparison, family: Sequence[Diagnosis]) -> None:
+        """The tests of variables allow for all comparisons in the `family`."""
+        self.matching, self.comparison, self._family = matching, comparison, family
 
     @property
     def can_test(self) -> bool:
@@ -30,7 +37,10 @@ class Diagnosis:
 
     @cached_property
     def keyed_otherwise(self) -> list[str]:
-        found = differences.reversed_variables(self.comparison.first.loadings, self.comparison.second.loadings)
+        """Than in the first solution, to whose keying REKEY turns the others."""
+        if "REKEY" in self.matching.options:
+            return []
+        found = differences.reversed_variables(self.matching.solutions[0].loadings, self.comparison.second.loadings)
         return [self.matching.variable_labels[place] for place in np.flatnonzero(found)]
 
     @property
@@ -49,7 +59,8 @@ class Diagnosis:
             or np.abs(comparison.values).min() > 0.9995
         ):
             return 0
-        share = 1 - differences.share_left(comparison.differences(None), comparison.differences(oblique))
+        aim, paired = comparison.paired(comparison.first.loadings, comparison.second.loadings)
+        share = 1 - differences.share_left(aim, paired, differences.fitted_to(aim, comparison.second.loadings, oblique))
         if share > 1 - 1e-6:
             return 1
         # With few variables for each factor, rotation can fit almost anything.
@@ -58,7 +69,8 @@ class Diagnosis:
         if not self.can_test:
             return share if share >= 0.95 and not comparison.estimates else 0
         is_real = comparison.estimates[-1].p_same < LEVEL
-        is_gone = comparison.items(oblique, 1).p.min() >= LEVEL
+        scores = comparison.scores(oblique)
+        is_gone = scores.tested([scores]).p.min() >= LEVEL
         return share if share >= 0.75 and is_real and is_gone else 0
 
     @property
@@ -73,8 +85,15 @@ class Diagnosis:
         return self._rotation is not None
 
     @cached_property
+    def scores(self) -> differences.Scores:
+        return self.comparison.scores(self._rotation)
+
+    @cached_property
     def items(self) -> differences.Items:
-        return self.comparison.items(self._rotation, len(self.matching.comparisons))
+        if self.comparison.draws.count:
+            return self.scores.tested([each.scores for each in self._family])
+        observed = self.comparison.differences(self._rotation)
+        return differences.Items(observed, np.full(observed.shape, np.nan), np.full(len(observed), np.nan))
 
     @property
     def standing_out(self) -> list[int]:
@@ -98,16 +117,19 @@ class Diagnosis:
         first, second = self.comparison.first, self.comparison.second
         if self.keyed_otherwise:
             verb = "looks" if len(self.keyed_otherwise) == 1 else "look"
+            remedy = "reverse them in the data" if "INVARIANCE" in self.matching.options else "add REKEY"
             yield (
-                f"{listing(self.keyed_otherwise, most=40)} {verb} keyed the other way in {second.title}, which lowers"
-                " congruence whatever the factors are. If so, reflect them with REKEY before concluding anything."
+                f"{listing(self.keyed_otherwise, most=40)} {verb} keyed the other way in {second.title} than in"
+                f" {self.matching.solutions[0].title}, which lowers congruence whatever the factors are. Reversing a"
+                f" factor's other variables would look the same, so check the questionnaire, and {remedy} before"
+                " concluding anything."
             )
         elif self.share_from_rotation == 1:
-            yield "The two differ only in rotation: Procrustes rotation makes them coincide."
+            yield f"Procrustes rotation makes {second.title} coincide with {first.title}: they differ only in rotation."
         elif self.share_from_rotation:
             yield (
-                f"The difference seems to be only one of rotation: Procrustes rotation removes"
-                f" {self.share_from_rotation:.0%} of it, in sums of squares."
+                f"The difference of {second.title} from {first.title} seems to be only one of rotation: Procrustes"
+                f" rotation removes {self.share_from_rotation:.0%} of it, in sums of squares."
             )
         else:
             for whole, parts, together in differences.splits(first.loadings, second.loadings):

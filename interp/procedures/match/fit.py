@@ -10,7 +10,7 @@ from interp.model.matrix import Matrix
 from interp.model.results import Plot
 from interp.procedures.match import report, saves
 from interp.procedures.match.comparing import Matching
-from interp.procedures.match.diagnoses import Diagnosis
+from interp.procedures.match.diagnoses import diagnoses_of
 from interp.procedures.match.invariance import Invariance
 from interp.runtime.fit import Fit, Section
 from interp.storage.locating import Location
@@ -20,7 +20,7 @@ class MatchFit(Fit):
     def __init__(self, matching: Matching, remark: str, invariance: Invariance | None) -> None:
         """`remark` says what was done to the solutions before they were compared."""
         self.matching, self.remark, self.invariance = matching, remark, invariance
-        self.diagnoses = [Diagnosis(matching, comparison) for comparison in matching.comparisons]
+        self.diagnoses = diagnoses_of(matching)
 
     def warnings(self) -> Iterable[str]:
         return self.invariance.warnings() if self.invariance else ()
@@ -30,7 +30,8 @@ class MatchFit(Fit):
         more = [self.remark] if self.remark else []
         if self.invariance:
             yield Section(self.invariance.results())
-            more += self.invariance.sentences()
+            if not any(diagnosis.keyed_otherwise for diagnosis in self.diagnoses):
+                more += self.invariance.sentences()
         yield Section(report.summary(self.matching, self.diagnoses, more))
 
     def plots(self) -> Iterable[Plot]:

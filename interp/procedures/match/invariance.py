@@ -251,7 +251,12 @@ class Invariance:
         return f"{sentence}."
 
     def _advice(self) -> Iterator[str]:
-        if self.passed > _MODELS.index("Scalar") or self.verdicts[self.passed] != "rejected":
+        if self.passed > _MODELS.index("Scalar"):
+            unequal = [*self._standing_out("loadings")[:1], *self._standing_out("intercept")[:1]]
+            if named := listing(f"the {each.part} of {self.variables[each.variable]}" for each in unequal):
+                yield f"Even so, score tests find a difference in {named} (adjusted p < .05)."
+            return
+        if self.verdicts[self.passed] != "rejected":
             return
         if self.passed == 0:
             yield "More factors may be needed, in some groups or all."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,8 @@ class Observed(NamedTuple):
     sample: Sample
     dropped: float
     """How many cases were incomplete."""
+    signatures: frozenset[float]
+    """A number for each distinct case."""
 
     @property
     def label(self) -> str:
@@ -36,16 +39,15 @@ class Observed(NamedTuple):
 def observed_groups(solutions: Sequence[Loadings]) -> list[Observed]:
     groups = [_observed(solution) for solution in solutions]
     _require_one_model(solutions)
-    fits = [fitted for group in groups if (fitted := group.factoring.fitted())]
-    seen: dict[int, Loadings] = {}
-    for key, solution in zip(case_sets(fits), solutions, strict=True):
-        if key in seen:
+    sets = case_sets([fitted for group in groups if (fitted := group.factoring.fitted())])
+    for (part, own), (whole, other) in permutations(zip(groups, sets, strict=True), 2):
+        if own == other or _is_within(part, whole):
             raise SycError(
-                f"INVARIANCE needs independent groups, and {seen[key].name} and {solution.name} have the same cases.",
-                solution.span,
+                f"INVARIANCE needs independent groups, and {part.solution.name} and {whole.solution.name} have the same"
+                " cases.",
+                whole.solution.span,
                 hint="Keep a solution for each group with BY and ESTIMATE / NAME=, or leave out INVARIANCE.",
             )
-        seen[key] = solution
     return groups
 
 
@@ -96,13 +98,24 @@ def _observed(solution: Loadings) -> Observed:
         raise SycError(
             f"INVARIANCE models means and covariances, and {title} comes from {factoring.given.noun}.",
             solution.span,
-            hint="Estimate again without POLYCHORIC, which treats the items as continuous.",
+            hint="Estimate again without POLYCHORIC, to treat the items as continuous.",
         )
     rows = np.arange(len(given.variables))[solution.rows]
     cases = Cases([given.variables[row] for row in rows], given.frequency)
     complete = cases.only(cases.complete())
     sample = _sample(complete, factoring.given.names.pick(rows), solution)
-    return Observed(solution, factoring, sample, cases.total - complete.total)
+    return Observed(solution, factoring, sample, cases.total - complete.total, _signatures(complete))
+
+
+def _signatures(cases: Cases) -> frozenset[float]:
+    weights = np.random.default_rng(0).normal(size=len(cases.variables))
+    sums = sum(weight * values for weight, values in zip(weights, cases.variables, strict=True))
+    return frozenset(np.asarray(sums).tolist())
+
+
+def _is_within(part: Observed, whole: Observed) -> bool:
+    """Where a few patterns of answers make up most cases, independent groups can have the same ones."""
+    return 2 * len(part.signatures) > part.sample.size and part.signatures <= whole.signatures
 
 
 def _sample(cases: Cases, names: Names, solution: Loadings) -> Sample:

@@ -134,6 +134,8 @@ def _conclusions(matching: Matching) -> Iterator[str]:
                 wording.with_interval(*pair) for pair, each in zip(named, verdicts, strict=True) if each == "different"
             )
             yield f"Different: {listing(chosen, most=_MOST_NAMED)}."
+        if different > 1:
+            yield "A solution that stands apart also shifts the consensus for the rest, so look first at the lowest."
         if unclear:
             yield wording.to_settle(
                 [pair[1] for pair, each in zip(named, verdicts, strict=True) if each == "unclear"], matching
@@ -142,10 +144,17 @@ def _conclusions(matching: Matching) -> Iterator[str]:
 
 def _variables(matching: Matching, diagnoses: Sequence[Diagnosis]) -> Iterator[str]:
     if matching.is_boot:
-        found = ((wording.variables_standing_out(each), each.comparison.second.title) for each in diagnoses)
-        named = [f"{variables} in {title}" for variables, title in found if variables]
-        lead = "Allowing for the number of variables and solutions, the loadings differ for"
-        yield f"{lead} {'; '.join(named[:_MOST_NAMED])}." if named else "No variable stands out."
+        found = [each for each in diagnoses if each.standing_out]
+        if not found:
+            yield "No variable stands out."
+            return
+        worst = max(found, key=lambda each: each.scores.observed.max())
+        yield from wording.sizes(worst.comparison)
+        others = f" Some also stand out in {counted(len(found) - 1, 'other solution')}." if len(found) > 1 else ""
+        yield (
+            f"Allowing for the number of variables and solutions, the loadings in {worst.comparison.second.title}"
+            f" differ for {wording.variables_standing_out(worst, _MOST_NAMED)}.{others}"
+        )
 
 
 def _most_distant(matching: Matching) -> tuple[str, dict[str, float | str]]:
@@ -162,7 +171,8 @@ def _most_distant(matching: Matching) -> tuple[str, dict[str, float | str]]:
         return "", {}
     lowest, mean, first, second = min(candidates, key=lambda candidate: candidate[:2])
     sentence = (
-        f"The most distant pair is {first.title} and {second.title}, whose loadings have congruences down to"
+        "Solutions can each be near the consensus and yet far from one another. The most distant pair is"
+        f" {first.title} and {second.title}, whose loadings have congruences down to"
         f" {lowest:.3f} (mean {mean:.3f}) before any allowance for sampling error; MATCH {first.name} {second.name}"
         " compares just those."
     )

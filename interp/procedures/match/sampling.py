@@ -101,6 +101,8 @@ def _borrowed(table: Loadings, size: float, place: int, lender: Loadings, sample
 
 def _implied(table: Loadings, size: float, place: int, structure: bool) -> Sample:
     """With no other guide, the population is the one that the table itself describes."""
+    if size <= len(table.loadings):
+        raise SycError(f"N={size:.0f} is too few cases for {len(table.loadings)} variables.", table.span)
     is_structure = structure or table.kind == "structure"
     fitted = (
         None if is_structure else bootstrap.implied_by(table.loadings, size, is_orthogonal=table.kind == "orthogonal")

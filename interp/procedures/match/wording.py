@@ -40,7 +40,7 @@ def findings(diagnosis: Diagnosis) -> Text:
     sentences = [f"The factors of {first} were paired with those of {second}."]
     sentences += diagnosis.causes()
     if not diagnosis.keyed_otherwise:
-        sentences += [*_conclusions(diagnosis), *_variables(diagnosis), _reversals(comparison)]
+        sentences += [*_conclusions(diagnosis), *sizes(comparison), *_variables(diagnosis), _reversals(comparison)]
         sentences += [*_pairing(comparison, is_ambiguous, matching.options["TIE"]), *_doubts(matching, comparison)]
     sentences += _left_over(comparison)
     return Text(" ".join(sentences), {"verdict": "ambiguous" if is_ambiguous else "clear", "total": best.total})
@@ -60,7 +60,7 @@ def _sized(matching: Matching, solution: Loadings) -> str:
 def _conclusions(diagnosis: Diagnosis) -> Iterator[str]:
     matching, comparison = diagnosis.matching, diagnosis.comparison
     named = list(zip(comparison.pair_names, comparison.estimates, strict=False))
-    if matching.is_boot:
+    if matching.is_boot and diagnosis.share_from_rotation < 1:
         yield from _verdicts(named, matching)
     elif named and diagnosis.share_from_rotation < 1:
         yield from _against_expectation(named, diagnosis.can_test)
@@ -96,6 +96,11 @@ def _against_expectation(named: list[tuple[str, Estimate]], can_test: bool) -> I
     yield "BOOT gives intervals and a verdict."
 
 
+def p_is(p: float, draws: int) -> str:
+    """The least p that so many draws can give is only a bound."""
+    return f"p = {p:.3f}" if p > max(1.5 / (1 + draws), 0.001) else f"p < {math.floor(1000 * p + 1) / 1000:.3f}"
+
+
 def with_interval(name: str, estimate: Estimate) -> str:
     lower, upper = estimate.interval()
     return f"{name} ({estimate.observed:.3f}, 95% interval {lower:.3f} to {upper:.3f})"
@@ -116,12 +121,16 @@ def _verdicts(named: list[tuple[str, Estimate]], matching: Matching) -> Iterator
             yield f"{leads[verdict]} {listing(with_interval(*pair) for pair in chosen)}."
     if by_verdict["unclear"]:
         yield to_settle([each for _, each in by_verdict["unclear"]], matching)
-    if detected := [f"{name} (p = {each.p_same:.3f})" for name, each in by_verdict["alike"] if each.p_same < LEVEL]:
+    if detected := [
+        f"{name} ({p_is(each.p_same, len(each.squared))})" for name, each in by_verdict["alike"] if each.p_same < LEVEL
+    ]:
         yield f"Alike is not identical: a small difference shows for {listing(detected)}."
 
 
 def cases_needed(estimate: Estimate, matching: Matching) -> float:
-    """In all samples together, to two digits. NaN if a hundred times as many would not do."""
+    """In all samples together, to two digits. NaN if 100 times as many would not do, or there is no telling."""
+    if estimate.expected < _FAIR:
+        return math.nan
     return float(f"{estimate.multiple_to_settle(matching.options['MARGIN']) * total_cases(matching):.2g}")
 
 
@@ -129,12 +138,14 @@ def to_settle(unclear: list[Estimate], matching: Matching) -> str:
     needed = [cases_needed(each, matching) for each in unclear]
     known = sorted({count for count in needed if not math.isnan(count)})
     if not known:
-        return "The estimates lie so near the margin that even 100 times as many cases might not settle it."
+        return "These samples cannot tell how many cases would settle it."
     amount = f"{known[0]:,.0f}" if len(known) == 1 else f"{known[0]:,.0f} to {known[-1]:,.0f}"
-    exception = ", except where it lies too near the margin" if any(map(math.isnan, needed)) else ""
+    what = "some of these" if any(map(math.isnan, needed)) else "it"
+    sizes = [fit.n for fit in matching.sampling.fits] if matching.sampling else []
+    shortcut = "; fewer would do if they went to the smallest sample" if max(sizes) > 2 * min(sizes) else ""
     return (
-        f"If the estimates hold, about {amount} cases in all, against {total_cases(matching):,.0f} now, would settle"
-        f" it{exception}."
+        f"If the estimates hold and all samples grow alike, about {amount} cases in all, against"
+        f" {total_cases(matching):,.0f} now, would settle {what}{shortcut}."
     )
 
 
@@ -158,9 +169,17 @@ def _variables(diagnosis: Diagnosis) -> Iterator[str]:
             yield f"No variable stands out{after}."
 
 
-def variables_standing_out(diagnosis: Diagnosis) -> str:
-    labels, p = diagnosis.matching.variable_labels, diagnosis.items.p
-    return listing((f"{labels[place]} (p = {p[place]:.3f})" for place in diagnosis.standing_out), most=8)
+def variables_standing_out(diagnosis: Diagnosis, most: int = 8) -> str:
+    labels, p, draws = diagnosis.matching.variable_labels, diagnosis.items.p, diagnosis.comparison.draws.kept
+    return listing((f"{labels[place]} ({p_is(p[place], draws)})" for place in diagnosis.standing_out), most=most)
+
+
+def sizes(comparison: Comparison) -> Iterator[str]:
+    if comparison.size_ratio != 1:
+        yield (
+            f"The loadings of {comparison.second.title} are {comparison.size_ratio:.3g} times as large as those of"
+            f" {comparison.first.title}, which neither congruence nor the comparison of variables counts."
+        )
 
 
 def _reversals(comparison: Comparison) -> str:
@@ -198,6 +217,9 @@ def _near_duplicates(solution: Loadings) -> Iterator[str]:
 def _doubts(matching: Matching, comparison: Comparison) -> Iterator[str]:
     for solution in (comparison.first, comparison.second):
         yield from _near_duplicates(solution)
+    named = zip(comparison.pair_names, comparison.estimates, strict=False)
+    if vague := listing(name for name, estimate in named if estimate.expected < _FAIR):
+        yield f"The samples barely determine {vague}, where even identical factors would be expected below {_FAIR}."
     if matching.is_boot:
         wins = zip(comparison.pair_names, comparison.wins, strict=True)
         if unstable := listing(f"{name} ({share:.3f})" for name, share in wins if share < _STABLE):
