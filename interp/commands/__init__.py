@@ -1,7 +1,21 @@
 """The commands that work in every module, apart from the analyses."""
 
-from interp.commands import blocks, cases, combining, files, general, listing, matrix, transforming, typed
+from interp.commands import (
+    blocks,
+    cases,
+    combining,
+    files,
+    general,
+    labelling,
+    listing,
+    matrix,
+    recoding,
+    transforming,
+    typed,
+)
 from interp.declarations.chapters import chapters_of
 from interp.declarations.commands import Command
 
-CHAPTERS = chapters_of(Command, general, blocks, files, typed, listing, transforming, cases, combining, matrix)
+CHAPTERS = chapters_of(
+    Command, general, blocks, files, typed, listing, transforming, recoding, labelling, cases, combining, matrix
+)

@@ -98,9 +98,18 @@ def _weighting_variable(runtime: Runtime, call: Call) -> str:
     return chosen[0].name
 
 
+def _end_other_use_of_the_files_weight(runtime: Runtime, call: Call) -> None:
+    """USE puts a file's weight in force. Naming it again must not make it count twice."""
+    data = runtime.data
+    if data.table.weight and data.frequency == data.weight == data.table.weight:
+        is_weight = call.command is weight
+        runtime.state.data = data._replace(frequency="") if is_weight else data._replace(weight="")
+        runtime.note(f"That ends {'FREQUENCY' if is_weight else 'WEIGHT'} {data.weight}, which the file had set.")
+
+
 def _effect_on_n(data: Dataset) -> str:
     counts = data.counted_cases()
-    total = data.table.variable(data.frequency).values[counts].sum() if data.frequency else counts.sum()
+    total = data.table.variable(data.frequency).numbers()[counts].sum() if data.frequency else counts.sum()
     sentence = f"N is {total:,.0f} from {counted(data.selected_count, 'case')}"
     if lost := data.selected_count - int(counts.sum()):
         sentence += f", of which {lost:,} with 0 or no value count for nothing"
@@ -118,6 +127,7 @@ def frequency(runtime: Runtime, call: Call) -> None:
     """Count each case so many times, which changes N. Alone, it ends that."""
     if call.arguments or runtime.state.data:
         runtime.state.data = runtime.data._replace(frequency=_weighting_variable(runtime, call))
+        _end_other_use_of_the_files_weight(runtime, call)
         if name := runtime.data.frequency:
             runtime.note(f"Each case now counts {name} times: {_effect_on_n(runtime.data)}. FREQUENCY alone ends that.")
 
@@ -133,5 +143,6 @@ def weight(runtime: Runtime, call: Call) -> None:
     """Weight the cases, which does not change N. Alone, it ends that."""
     if call.arguments or runtime.state.data:
         runtime.state.data = runtime.data._replace(weight=_weighting_variable(runtime, call))
+        _end_other_use_of_the_files_weight(runtime, call)
         if name := runtime.data.weight:
             runtime.note(f"The cases are weighted by {name}, which adds nothing to N: {_effect_on_n(runtime.data)}.")

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from interp.commands.files import described
+from interp.commands.stacking import comparable, stacked
 from interp.declarations.commands import Call
 from interp.errors import SycError, blame, counted, listing
 from interp.expressions.lists import literal_number, variable_places
 from interp.formats.tables import Reading, recognised
 from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
-from interp.model.matrix import a_matrix_of, blank_like, is_text, missing, spelled, text_column
+from interp.model.matrix import a_matrix_of, is_text, missing, spelled, text_column
 from interp.model.names import Names, distinct
 from interp.runtime.dataset import combined_codes
 from interp.runtime.handlers import Action
@@ -65,34 +67,23 @@ def append(runtime: Runtime, call: Call) -> None:
     by_key = [{_key(variable): variable for variable in table} for table in tables]
     keys = list(dict.fromkeys(key for variables in by_key for key in variables))
     require_memory(len(keys) * sum(table.height for table in tables), "The appended data")
-    variables = [_stacked([own.get(key) for own in by_key], tables) for key in keys]
+    heights, warn = [table.height for table in tables], partial(runtime.warn, span=call.span)
+    variables = [stacked([own.get(key) for own in by_key], heights, warn) for key in keys]
     for own, location in zip(by_key, locations, strict=True):
         if lacking := [variable.name for variable in variables if _key(variable) not in own]:
             runtime.warn(f"{location.path.name} lacks {listing(lacking)}: missing for its cases.", call.span)
     row_names = Names(name for table in tables for name in table.row_names or [""] * table.height)
-    ends = np.cumsum([table.height for table in tables])
+    ends = np.cumsum(heights)
     rows = [np.arange(end) - (end - table.height) for table, end in zip(tables, ends, strict=True)]
-    _become_current(runtime, Data(variables, row_names if any(row_names) else None), locations, rows)
+    weights = {table.weight.casefold() for table in tables}
+    if len(weights) > 1:
+        warn("The files do not all name the same weight, so none is in force.")
+    appended = Data(variables, row_names if any(row_names) else None)
+    _become_current(runtime, appended.with_weight(tables[0].weight if len(weights) == 1 else ""), locations, rows)
 
 
 def _key(variable: Variable) -> str:
     return variable.name.casefold().replace("$", "")
-
-
-def _stacked(parts: Sequence[Variable | None], tables: Sequence[Data]) -> Variable:
-    """One variable from its part in each file. A part with no values at all may have any type."""
-    present = [part for part in parts if part]
-    filled = [part for part in present if not missing(part.values).all()] or present
-    model = filled[0]
-    if any(is_text(part.values) != is_text(model.values) for part in filled):
-        raise SycError(f"{model.name.replace('$', '')} is text in one file and numbers in another.")
-    columns = [
-        part.values
-        if part and is_text(part.values) == is_text(model.values)
-        else blank_like(model.values, table.height)
-        for part, table in zip(parts, tables, strict=True)
-    ]
-    return model.holding(np.concatenate(columns))
 
 
 @Action(
@@ -112,9 +103,10 @@ def merge(runtime: Runtime, call: Call) -> None:
     """
     (left, right), locations = _open(runtime, call)
     left_keys, right_keys = (variable_places(call.tail, table.names, literal_number) for table in (left, right))
-    keys = [_stacked([left[i], right[j]], [left, right]) for i, j in zip(left_keys, right_keys, strict=True)]
+    parts = [(left[i], right[j]) for i, j in zip(left_keys, right_keys, strict=True)]
+    keys = [stacked(pair, (left.height, right.height), partial(runtime.warn, span=call.span)) for pair in parts]
     if keys:
-        left_rows, right_rows = _matched_rows(keys, left.height)
+        left_rows, right_rows = _matched_rows(list(map(comparable, keys, parts)), left.height)
     elif _names_pair_cases(left.row_names, right.row_names):
         left_rows, right_rows = _rows_by_name(left, right)
         runtime.note("The cases were paired by their row names.")
@@ -126,14 +118,26 @@ def merge(runtime: Runtime, call: Call) -> None:
         if alone := int((other == _ABSENT).sum()):
             unpaired = f"{location.path.name} has {counted(alone, 'case')} with no partner in the other file."
             runtime.warn(unpaired, call.span)
-    in_either = _in_either(left_rows, right_rows, left.height)
-    variables = [key.holding(key.values[in_either]) for key in keys]
+    variables = [_merged_key(key, left_rows, right_rows, left.height) for key in keys]
     variables += [*_rest(left, left_keys, left_rows), *_rest(right, right_keys, right_rows)]
     names = distinct(names_of(variables))
     if renamed := [new for old, new in zip(names_of(variables), names, strict=True) if old != new]:
         runtime.note(f"Both files have some variables. Those of the second are now {listing(renamed)}.")
     merged = Data(variables, _row_names(left, left_rows, right, right_rows)).renamed(names)
+    if weighted := next((table for table in (left, right) if table.weight), None):
+        is_renamed = weighted is right and left.find(right.weight) is not None
+        merged = merged.with_weight("" if is_renamed else weighted.weight)
     _become_current(runtime, merged, locations, (left_rows, right_rows))
+
+
+def _merged_key(key: Variable, left_rows: Rows, right_rows: Rows, left_height: int) -> Variable:
+    """Of 7 and 007, the spelling with its zeros."""
+    rows = _in_either(left_rows, right_rows, left_height)
+    if is_text(key.values):
+        lengths = np.fromiter(map(len, key.values), np.intp)
+        others = np.where(right_rows == _ABSENT, rows, right_rows + left_height)
+        rows = np.where(lengths[others] > lengths[rows], others, rows)
+    return key.take_rows(rows)
 
 
 def _in_either(left_rows: Rows, right_rows: Rows, left_height: int) -> Rows:
@@ -187,7 +191,7 @@ def _rest(table: Data, keys: list[int], rows: Rows) -> Iterator[Variable]:
     """The other variables for these rows. A row that is absent takes the gap that is put last."""
     for place, variable in enumerate(table):
         if place not in keys:
-            yield variable.holding(np.append(variable.values, blank_like(variable.values, 1))[rows])
+            yield variable.with_blank_case().take_rows(rows)
 
 
 def _matched_rows(keys: Sequence[Variable], left_height: int) -> tuple[Rows, Rows]:

@@ -10,7 +10,8 @@ from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
 from interp.errors import listing
 from interp.model.data import Variable
-from interp.model.matrix import Matrix, missing, spelled
+from interp.model.labels import plain, shown_texts, shown_values
+from interp.model.matrix import Matrix, missing
 from interp.model.names import Names
 from interp.model.results import Result, Table
 from interp.runtime.handlers import Action
@@ -22,11 +23,11 @@ def names(runtime: Runtime, call: Call) -> Iterator[Result]:
     """List the variables, with their types, their numbers of missing values, and any labels and missing codes."""
     table = runtime.data.table
     about: dict[str, list[Any]] = {
-        "Holds": [variable.type for variable in table],
+        "Holds": [f"{each.dating.kind}s" if each.dating else each.type for each in table],
         "Missing": [missing(variable.values).sum() for variable in table],
     }
     declared = {
-        "Label": [variable.label for variable in table],
+        "Label": ["" if variable.label == variable.name else variable.label for variable in table],
         "Value labels": [_value_labels(variable) for variable in table],
         "Missing codes": [_missing_codes(variable) for variable in table],
     }
@@ -34,16 +35,12 @@ def names(runtime: Runtime, call: Call) -> Iterator[Result]:
     yield Table("Variables", Matrix.of_columns(about, rows=table.names), {"Missing": 0}, footnote=table.comment)
 
 
-def _written(value: float | str) -> str:
-    return value if isinstance(value, str) else spelled(value)
-
-
 def _value_labels(variable: Variable) -> str:
-    return listing((f"{_written(value)}={text}" for value, text in variable.value_labels.items()), most=7)
+    return listing((f"{plain(value)}={text}" for value, text in variable.value_labels.items()), most=7)
 
 
 def _missing_codes(variable: Variable) -> str:
-    ranges = ((_written(low), _written(high)) for low, high in variable.missing_codes)
+    ranges = ((plain(low), plain(high)) for low, high in variable.missing_codes)
     return listing(low if low == high else f"{low}..{high}" for low, high in ranges)
 
 
@@ -62,8 +59,20 @@ def list_cases(runtime: Runtime, call: Call) -> Iterator[Result]:
     data = runtime.data
     table = data.table.with_variables(variables_named(runtime, call.arguments)) if call.arguments else data.table
     rows = data.selected_rows()[: call.options["N"]]
-    shown, footnote = table.take_rows(rows), ""
+    shown, footnote, display = table.take_rows(rows), "", runtime.state.value_display
     if data.selection:
         shown = shown.with_row_names(shown.row_names or Names(map(str, (rows + 1).tolist())))
         footnote = data.settings()[0]
-    yield Table("Cases", shown.as_matrix(), may_shorten=not call.options.given, footnote=footnote)
+    if data.identifier:
+        identifier = data.table.variable(data.identifier).take_rows(rows)
+        others = [variable for variable in shown if variable.name != identifier.name]
+        shown = shown.with_variables(others or shown).with_row_names(Names(shown_texts(identifier, display)))
+    labels = {each.name: shown_values(each, display) for each in shown if each.value_labels or each.dating}
+    yield Table(
+        "Cases",
+        shown.as_matrix(),
+        may_shorten=not call.options.given,
+        footnote=footnote,
+        corner=data.identifier,
+        cell_labels={name: texts for name, texts in labels.items() if (texts != "").any()},
+    )

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
+from collections.abc import Callable, Iterator
 from itertools import cycle
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from interp.commands.arguments import cases_in_use, numeric_variables, variables_named
-from interp.commands.cases import reselected
+from interp.commands.changing import corrected, store
 from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
 from interp.errors import SycError, blame, counted
@@ -20,7 +17,8 @@ from interp.expressions.evaluator import Scope
 from interp.expressions.lists import named_places, spelled_names
 from interp.limits import require_memory
 from interp.model.data import Data, Variable, names_of
-from interp.model.matrix import Column, Floats, blank_like, is_text, missing, number_in, stray_word
+from interp.model.labels import transformed
+from interp.model.matrix import Column, Floats, blank_like, is_text, missing, number_in
 from interp.model.names import GrowingNames, is_legal
 from interp.runtime.dataset import Dataset, combined_codes, members_by_code
 from interp.runtime.handlers import Action
@@ -32,24 +30,6 @@ from interp.syntax import tree
 from interp.syntax.tree import Node
 
 _ANY = (1, float("inf"))
-
-
-def _store(runtime: Runtime, changed: Iterable[Variable]) -> None:
-    """Replace or add variables."""
-    data, variables = runtime.data, list(map(_retyped, changed))
-    table = reduce(Data.with_variable, variables, data.table)
-    runtime.state.data = reselected(runtime, data._replace(table=table), variables)
-
-
-def _retyped(variable: Variable) -> Variable:
-    """Numbers whose stray words are gone are numbers again."""
-    if variable.type != "numbers and words":
-        return variable
-    if not is_text(variable.values):
-        return variable._replace(type="numbers")
-    if stray_word(variable.values) is None:
-        return variable._replace(type="numbers", values=np.array([number_in(cell) for cell in variable.values]))
-    return variable
 
 
 @Action(
@@ -70,13 +50,51 @@ def let(runtime: Runtime, call: Call) -> None:
             with blame(node.span):
                 data.table.variable(name)
         require_memory(3 * data.table.height, "Another variable")
-        values = scope.per_case(formula)
+        values, copied = scope.per_case(formula), _copied(data.table, formula)
         target = old or _new_variable(name, len(values))
         if target.type == "text" and formula.span.text == ".":
             values = blank_like(target.values, len(values))
+        if target.type == "text" and copied and copied.type == "padded numbers":
+            values = copied.values
         _require_type(target, values, node, partly=call.cases is not None)
-        changed.append(target.holding(values if call.cases is None else np.where(call.cases, values, target.values)))
-    _store(runtime, changed)
+        if copied and call.cases is None and (copied.type == "text") == (target.type == "text"):
+            changed.append(copied._replace(name=target.name))
+        elif old is None and call.cases is None:
+            changed.append(target.holding(values))
+        else:
+            changed.append(_assigned(target, values, formula, call.cases))
+    store(runtime, changed)
+
+
+def _copied(table: Data, formula: Node) -> Variable | None:
+    """The variable that is the whole of a formula."""
+    return table.find(formula.text) if isinstance(formula, tree.Name) else None
+
+
+def _assigned(target: Variable, values: Column, formula: Node, cases: NDArray[np.bool_] | None) -> Variable:
+    """The target with its new values, and with only those labels and codes that are still true."""
+    if cases is not None and (isinstance(formula, tree.Number | tree.String) or missing(values[cases]).all()):
+        return corrected(target, values, cases)
+    old = target.as_computed()
+    if cases is not None:
+        values = np.where(cases, values, old.values)
+    elif not _reads(formula, target):
+        return Variable(old.name, old.type, values)
+    if is_text(values) == is_text(old.values) and (missing(old.values) | (values == old.values)).all():
+        return old._replace(values=values, dating=None if is_text(values) else old.dating)
+    if old.type == "numbers and words" and _are_its_numbers(values, old):
+        return old.holding(values)
+    return transformed(old, values, "changed")
+
+
+def _are_its_numbers(values: Column, worded: Variable) -> bool:
+    """As after LET x=VAL(x)."""
+    return not is_text(values) and np.array_equal(values, list(map(number_in, worded.values)), equal_nan=True)
+
+
+def _reads(formula: Node, variable: Variable) -> bool:
+    own = {"@", variable.name.replace("$", "").casefold()}
+    return any(node.span.text.replace("$", "").casefold() in own for node, _ in tree.walk(formula))
 
 
 def _new_variable(name: str, height: int) -> Variable:
@@ -100,7 +118,7 @@ def _require_type(target: Variable, values: Column, node: Node, partly: bool) ->
     name = target.name
     if target.type == "numbers and words" and partly and not is_text(values):
         raise target.not_numbers()
-    if target.type == "numbers" and is_text(values):
+    if target.type in ("numbers", "padded numbers") and is_text(values):
         hint = f"A string variable's name ends in $, as in {name}$."
         raise SycError(f"{name} is numeric, and the value is text.", node.span, hint=hint)
     if target.type == "text" and not is_text(values):
@@ -118,82 +136,13 @@ def delete(runtime: Runtime, call: Call) -> None:
     runtime.note(f"Deleted {counted(call.cases.sum(), 'case')}; {runtime.data.table.height:,} remain.")
 
 
-class _Rule(NamedTuple):
-    low: float | str
-    high: float | str
-    new: float | str
-    node: Node
-
-
-def _rules(call: Call) -> list[_Rule]:
-    def constant(node: Node) -> float | str:
-        if not isinstance(node, tree.Number | tree.String):
-            raise SycError("A number, a quoted text or . is needed here.", node.span)
-        return node.value if isinstance(node, tree.Number) else node.text
-
-    rules: list[_Rule] = []
-    olds: list[Node] = []
-    nodes = iter(call.tail)
-    for node in nodes:
-        if not isinstance(node, tree.Symbol):
-            olds.append(node)
-            continue
-        new = next(nodes, node)
-        for old in olds or [node]:
-            low, high = map(constant, (old.first, old.last) if isinstance(old, tree.Range) else (old, old))
-            if any(type(rule.low) is type(low) and _overlap(rule, low, high) for rule in rules):
-                raise SycError(f"{old.span.text} is given two new values.", old.span)
-            rules.append(_Rule(low, high, constant(new), old))
-        olds = []
-    if olds or not rules:
-        raise SycError("RECODE needs pairs of old=new after a slash.", hint="For example, RECODE q1 / 1=5 2=4 9=.")
-    return rules
-
-
-def _overlap(rule: _Rule, low: float | str, high: float | str) -> bool:
-    return bool(np.less_equal(rule.low, high) and np.less_equal(low, rule.high))
-
-
-@Action(
-    "RECODE|CODE",
-    "variables / old=new ...",
-    arity=_ANY,
-    free_tail=True,
-    subject="variables",
-    validate=_rules,
-    is_casewise=True,
-    example="USE holzinger\nRECODE age / 11..13=1 14..16=2\nRECODE school / 'Pasteur'='P'\nLIST / N=3",
-)
-def recode(runtime: Runtime, call: Call) -> None:
-    """Replace values, all at once, so that 1=5 5=1 swaps them. An old value may be a range `a..b`."""
-    rules = _rules(call)
-    _store(runtime, [_recoded(each, rules, call.cases) for each in variables_named(runtime, call.arguments)])
-
-
-def _recoded(variable: Variable, rules: list[_Rule], cases: NDArray[np.bool_] | None) -> Variable:
-    old, new = variable.values, variable.values.copy()
-    for rule in rules:
-        low, high, value = ("" if is_text(old) and _is_dot(each) else each for each in (rule.low, rule.high, rule.new))
-        if any(isinstance(each, str) != is_text(old) for each in (low, high, value)):
-            holds = "text" if is_text(old) else "numbers"
-            raise SycError(f"{variable.name} holds {holds}, so its old and new values must too.", rule.node.span)
-        if low != high and variable.type == "numbers and words":
-            raise variable.not_numbers()  # As text, 10 would lie between 1 and 9.
-        found = missing(old) if _is_dot(low) else (old >= low) & (old <= high)
-        new[found if cases is None else found & cases] = value
-    return variable.holding(new)
-
-
-def _is_dot(value: float | str) -> bool:
-    return isinstance(value, float) and math.isnan(value)
-
-
 def _within_groups(
-    runtime: Runtime, call: Call, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
+    runtime: Runtime, call: Call, how: str, transform: Callable[[Floats, Floats | None, Floats | None], Floats]
 ) -> None:
     data = cases_in_use(runtime, call)
     codes = combined_codes(data.by_variables) if data.by else None
     weights, variables = (data.frequencies(), data.weights()), numeric_variables(runtime, call.arguments)
+    variables = [variable.as_computed() for variable in variables]
     changed = [variable.holding(np.empty(data.table.height)) for variable in variables]
     for rows in [slice(None)] if codes is None else members_by_code(np.arange(len(codes)), codes):
         frequency, weight = (None if each is None else np.nan_to_num(each[rows]) for each in weights)
@@ -202,7 +151,7 @@ def _within_groups(
             if (np.isfinite(new.values[rows]) == np.isnan(old.values[rows])).any():
                 where = " in one of the groups" if data.by else ""
                 raise SycError(f"{old.name} does not vary{where}, so it has no standard scores.")
-    _store(runtime, changed)
+    store(runtime, [transformed(old, new.values, how) for old, new in zip(variables, changed, strict=True)])
     if data.selection:
         runtime.note(f"{call.command.name} works on all cases, as LET does, and not only on the selected ones.")
 
@@ -226,13 +175,13 @@ def standardize(runtime: Runtime, call: Call) -> None:
             return (values - description.min) / description.range
         return (values - description.mean) / description.sd
 
-    _within_groups(runtime, call, standard_scores)
+    _within_groups(runtime, call, "standardized", standard_scores)
 
 
 @Action("RANK", "[variables]", subject="variables", example="USE usdata\nRANK wine\nLIST / N=3")
 def rank(runtime: Runtime, call: Call) -> None:
     """Replace variables by their ranks, within any BY groups. Ties get their mean rank."""
-    _within_groups(runtime, call, lambda values, frequency, weight: midranks(values, frequency))
+    _within_groups(runtime, call, "ranked", lambda values, frequency, weight: midranks(values, frequency))
 
 
 def _descending(call: Call) -> list[bool]:
@@ -262,7 +211,9 @@ def sort(runtime: Runtime, call: Call) -> None:
             error = variable.not_numbers()
             error.hint += f" To sort them as text, LET text$={variable.name} makes a copy."
             raise error
-        key = dense_codes(variable.values) if variable.type == "text" else np.nan_to_num(variable.values, nan=-np.inf)
+        key = (
+            dense_codes(variable.values) if variable.type == "text" else np.nan_to_num(variable.numbers(), nan=-np.inf)
+        )
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")
     runtime.state.data = data.with_rows(np.lexsort(keys[::-1]))

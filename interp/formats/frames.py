@@ -39,7 +39,7 @@ def column_of(series: pl.Series) -> Column:
     if (kind.is_numeric() and not _holds_long_codes(series)) or kind in (pl.Boolean, pl.Null):
         # Only by way of its digits does a decimal become the nearest float.
         numbers = series.cast(pl.String) if kind.is_decimal() else series
-        return finite(numbers.cast(pl.Float64).to_numpy(), series.name)
+        return numbers.cast(pl.Float64).to_numpy(writable=True)
     text = series.dt.to_string() if kind.is_temporal() else series.cast(pl.String)
     return text.fill_null("").to_numpy().astype(object)
 
@@ -51,9 +51,3 @@ def _holds_long_codes(series: pl.Series) -> bool:
     if not is_whole:
         return False
     return any(isinstance(end, int | Decimal) and abs(int(end)) > 2**53 for end in (series.min(), series.max()))
-
-
-def finite(column: Column, name: str) -> Column:
-    if np.isinf(column).any():
-        raise SycError(f"case {np.isinf(column).argmax() + 1} of {name} is infinite.", hint="Make it missing.")
-    return column

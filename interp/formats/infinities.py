@@ -1,4 +1,4 @@
-"""Infinity is no value in sycrun. Formats whose own programs treat it as missing are read so, with a note."""
+"""Infinity is no value in sycrun. In every format it is read as missing, with a note."""
 
 from __future__ import annotations
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from types import MappingProxyType
@@ -11,6 +12,7 @@ import numpy as np
 from rpds import HashTrieMap
 
 from interp.errors import SycError
+from interp.model.dates import Dating
 from interp.model.matrix import (
     PLAIN,
     Column,
@@ -18,6 +20,7 @@ from interp.model.matrix import (
     Matrix,
     Places,
     Traits,
+    blank_like,
     is_text,
     number_in,
     picked_names,
@@ -29,6 +32,16 @@ Type = Literal["numbers", "text", "numbers and words", "padded numbers"]
 """Numbers with stray words among them are kept as they were written, until someone says what the words mean. Numbers
 with leading zeros, such as 007, are kept as written too, and are numbers to whatever computes with them."""
 
+Value = float | str
+"""Of a numeric variable, text is one of Stata's tags for missing: `.a` to `.z`."""
+
+
+def written(value: Value) -> str:
+    """A value as text that loses no digit: `3`, not `3.0`. Missing is empty."""
+    if isinstance(value, str):
+        return value
+    return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+
 
 class Variable(NamedTuple):
     name: str
@@ -36,9 +49,12 @@ class Variable(NamedTuple):
     type: Type
     values: Column
     label: str = ""
-    value_labels: Mapping[float | str, str] = MappingProxyType({})
-    missing_codes: tuple[tuple[float | str, float | str], ...] = ()
+    value_labels: Mapping[Value, str] = MappingProxyType({})
+    missing_codes: tuple[tuple[Value, Value], ...] = ()
     """The ranges of values that its file declared to mean missing. In `values` they are missing already."""
+    held_codes: Column | None = None
+    """The missing code that each case holds, as it is `written`, or "". None where no case holds one."""
+    dating: Dating | None = None
 
     @staticmethod
     def of(name: str, values: Column) -> Variable:
@@ -50,7 +66,29 @@ class Variable(NamedTuple):
         return Variable(name, "padded numbers" if stray_word(values) is None else "numbers and words", values)
 
     def holding(self, values: Column) -> Variable:
-        return self._replace(values=values)
+        """With other values, in which no case holds a missing code."""
+        return self._replace(values=values, held_codes=None)
+
+    def take_rows(self, rows: Places) -> Variable:
+        held = None if self.held_codes is None else self.held_codes[rows]
+        return self._replace(values=self.values[rows], held_codes=held)
+
+    def with_blank_case(self) -> Variable:
+        """With one more case at the end, which is missing."""
+        held = None if self.held_codes is None else np.append(self.held_codes, blank_like(self.held_codes, 1))
+        return self._replace(values=np.append(self.values, blank_like(self.values, 1)), held_codes=held)
+
+    def codes_by_case(self) -> Column:
+        return np.full(len(self.values), "", object) if self.held_codes is None else self.held_codes
+
+    def value_of(self, text: str) -> Value:
+        """The value, or the missing code, that is `written` so."""
+        number = math.nan if self.type in ("text", "numbers and words") else number_in(text)
+        return text if math.isnan(number) else number
+
+    def is_code(self, value: Value) -> bool:
+        ranges = (ends for ends in self.missing_codes if isinstance(ends[0], str) == isinstance(value, str))
+        return any(low <= value <= high for low, high in ranges)  # type: ignore[operator]
 
     def numbers(self) -> Floats:
         if self.type == "padded numbers":
@@ -68,10 +106,13 @@ class Variable(NamedTuple):
         """Why it cannot be used as numbers."""
         case = stray_word(self.values) if self.type == "numbers and words" else None
         if case is None:
-            return SycError(f"{self.name} is text, and numbers are needed here.")
+            word = next((cell for cell in self.values if cell), "Agree")[:40].replace("'", "''")
+            hint = f"RECODE turns words into labelled numbers, as in RECODE {self.name} / '{word}'=1 ..."
+            return SycError(f"{self.name} is text, and numbers are needed here.", hint=hint)
         return SycError(
             f"{self.name} holds numbers, but case {case + 1} is '{self.values[case][:40]}'.",
-            hint=f"Mend the file, or make such cells missing with LET {self.name}=VAL({self.name}).",
+            hint=f"Mend the file, or make such cells missing with LET {self.name}=VAL({self.name})."
+            " RECODE gives words their numbers.",
         )
 
 
@@ -89,8 +130,12 @@ class Data:
         traits: Traits = PLAIN,
         height: int = 0,
         comment: str = "",
+        weight: str = "",
     ) -> None:
-        """`height` counts the cases of data without variables, as REPEAT makes."""
+        """`height` counts the cases of data without variables, as REPEAT makes.
+
+        `weight` names the variable that a file declares to be its weight.
+        """
         listed = list(variables)
         self._variables = HashTrieMap(enumerate(listed))
         self.names = GrowingNames(variable.name for variable in listed)
@@ -98,6 +143,7 @@ class Data:
         self.row_names = row_names
         self.traits = traits
         self.comment = comment
+        self.weight = weight
 
     @staticmethod
     def of(matrix: Matrix) -> Data:
@@ -138,7 +184,7 @@ class Data:
 
     def with_variables(self, variables: Iterable[Variable]) -> Data:
         """The same cases with these variables, and no others."""
-        return Data(variables, self.row_names, self.traits, self.height, self.comment)
+        return Data(variables, self.row_names, self.traits, self.height, self.comment, self.weight)
 
     def with_row_names(self, row_names: Names | None) -> Data:
         changed = copy(self)
@@ -150,15 +196,23 @@ class Data:
         changed.comment = comment
         return changed
 
+    def with_weight(self, name: str) -> Data:
+        """The name of anything but a variable of plain numbers leaves the data with no weight."""
+        changed, variable = copy(self), self.find(name) if name else None
+        changed.weight = variable.name if variable and variable.type == "numbers" else ""
+        return changed
+
     def having(self, traits: Traits) -> Data:
         changed = copy(self)
         changed.traits = traits
         return changed
 
     def renamed(self, names: Iterable[str]) -> Data:
-        return self.with_variables(variable._replace(name=name) for variable, name in zip(self, names, strict=True))
+        pairs = list(zip(self, names, strict=True))
+        weight = next((name for variable, name in pairs if self.weight and variable.name == self.weight), "")
+        return self.with_variables(variable._replace(name=name) for variable, name in pairs).with_weight(weight)
 
     def take_rows(self, rows: Places) -> Data:
         height = len(range(self.height)[rows] if isinstance(rows, slice) else rows)
-        variables = (variable.holding(variable.values[rows]) for variable in self)
-        return Data(variables, picked_names(self.row_names, rows), self.traits, height, self.comment)
+        variables = (variable.take_rows(rows) for variable in self)
+        return Data(variables, picked_names(self.row_names, rows), self.traits, height, self.comment, self.weight)

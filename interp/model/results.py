@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.errors import Span
-from interp.model.matrix import Matrix
+from interp.model.matrix import Column, Matrix
 from interp.model.plots import Plot as Plot
 
 
@@ -50,6 +50,12 @@ class Table(NamedTuple):
     """They do not overlap, and need not cover every column."""
     emphasis: NDArray[np.bool_] | None = None
     """True for each cell that is to stand out, in the shape of the matrix. The footnote should say why they do."""
+    rows_are_variables: bool = False
+    """Its rows are named for variables of the data in use, so the driver fills in `row_wording`."""
+    row_wording: Mapping[str, str] = MappingProxyType({})
+    """What is printed for some of the rows' names."""
+    cell_labels: Mapping[str, Column] = MappingProxyType({})
+    """For some columns, what is printed for each cell, or "" where that is the cell itself."""
 
 
 class Heading(NamedTuple):

@@ -120,7 +120,7 @@ def _row_labels(table: Table, rows: Positions) -> list[str]:
     names, labels = table.matrix.row_names, []
     for row in rows.tolist():
         if names and names[row]:
-            labels.append(printable(names[row]))
+            labels.append(printable(table.row_wording.get(names[row], names[row])))
         else:
             labels.append(str(row + 1) if table.numbered else "")
     return labels
@@ -139,11 +139,14 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
             is_blank[:place] = True
         for row in np.flatnonzero(is_blank):
             cells[row] = ""
+    labels = table.cell_labels.get(heading)
+    if labels is not None:
+        cells = [printable(label) or cell for label, cell in zip(labels[rows], cells, strict=True)]
     group = next((group for group in table.groups if place in group.places), None)
     emphasised = []
     if table.emphasis is not None:
         emphasised = [row for row in np.flatnonzero(table.emphasis[rows, place]).tolist() if cells[row].strip()]
-    return GridColumn(printable(heading), cells, is_text(values), group, frozenset(emphasised))
+    return GridColumn(printable(heading), cells, is_text(values) or labels is not None, group, frozenset(emphasised))
 
 
 def _spelled(numbers: Floats, decimals: int) -> list[str]:

@@ -38,6 +38,10 @@ def _entry(output: Output) -> dict[str, Any]:
 
 def _table(table: Table) -> dict[str, Any]:
     entry = {"type": "table", "title": table.title, **_cells(table.matrix), "footnote": table.footnote}
+    if table.row_wording:
+        entry["row_wording"] = dict(table.row_wording)
+    if table.cell_labels:
+        entry["cell_labels"] = {heading: labels.tolist() for heading, labels in table.cell_labels.items()}
     if table.groups:
         entry["groups"] = [{"heading": group.heading, "columns": list(group.places)} for group in table.groups]
     if table.emphasis is not None:

@@ -29,6 +29,7 @@ _STYLE = {
     "svg.hashsalt": "sycrun",
 }
 _MOST_Y_LABELS = 80
+_LONGEST_Y_LABEL, _USUAL_Y_LABEL, _INCHES_A_CHARACTER = 72, 26, 0.07
 _MOST_X_LABELS = 30
 _MOST_LEVEL_CHARACTERS = 45
 """Labels along the x axis that are longer than this in all are turned upright."""
@@ -50,6 +51,8 @@ def _figure(plot: Plot) -> Figure:
     width = max(map(_inches_wide, rows))
     if len(rows) > 1:
         width = max(width, 8.5)
+    longest = max((len(name) for panel in plot.panels for name in panel.y.categories), default=0)
+    width += _INCHES_A_CHARACTER * max(min(longest, _LONGEST_Y_LABEL) - _USUAL_Y_LABEL, 0)
     heights = [_inches_high(row) for row in rows]
     figure = Figure(figsize=(width, sum(heights)), layout="constrained")
     figure.suptitle(_short(plot.title, 90), fontweight="bold")
@@ -151,7 +154,7 @@ def _draw_y_axis(axes: Axes, axis: Axis, repeats: bool) -> None:
         axes.set_ylabel(_short(axis.label, 40))
     if axis.categories:
         named = () if repeats else axis.categories
-        axes.set_yticks(*_ticks(named, _MOST_Y_LABELS, longest=26))
+        axes.set_yticks(*_ticks(named, _MOST_Y_LABELS, _LONGEST_Y_LABEL))
         axes.set_ylim(len(axis.categories) + 0.5, 0.5)
         axes.tick_params(axis="y", length=0)
         axes.spines["left"].set_visible(False)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from interp.errors import SycError
 from interp.model.data import Data, Variable
+from interp.model.labels import Display, shown_texts
 from interp.model.matrix import Floats, Matrix, Places, missing, number_in, spelled
 from interp.model.names import NameIndex
 from interp.stats.moments import Cases
@@ -85,6 +86,8 @@ class Dataset(NamedTuple):
     weight: str = ""
     categories: tuple[str, ...] = ()
     """The variables that CATEGORY has named."""
+    identifier: str = ""
+    """The variable that IDVAR has named."""
 
     @property
     def names(self) -> NameIndex:
@@ -97,7 +100,8 @@ class Dataset(NamedTuple):
     @property
     def roles(self) -> dict[str, str]:
         """The command that uses a variable, by the variable's name."""
-        return {**dict.fromkeys(self.by, "BY"), self.frequency: "FREQUENCY", self.weight: "WEIGHT"}
+        single = {self.identifier: "IDVAR", self.frequency: "FREQUENCY", self.weight: "WEIGHT"}
+        return dict.fromkeys(self.by, "BY") | single
 
     @property
     def by_variables(self) -> list[Variable]:
@@ -107,6 +111,19 @@ class Dataset(NamedTuple):
         """What is analysed where no variables are named. Numbers with stray words are among them, to be refused."""
         roles = self.roles
         return [variable for variable in self.table if variable.name not in roles and variable.type != "text"]
+
+    def renamed(self, new_names: Mapping[str, str]) -> Dataset:
+        """With other names for some text variables, in their roles too."""
+
+        def new(name: str) -> str:
+            return new_names.get(name, name)
+
+        return self._replace(
+            table=self.table.renamed(map(new, self.names)),
+            by=tuple(map(new, self.by)),
+            categories=tuple(map(new, self.categories)),
+            identifier=new(self.identifier),
+        )
 
     def with_rows(self, rows: NDArray[np.intp]) -> Dataset:
         selection = self.selection and self.selection.after_taking(rows)
@@ -133,7 +150,7 @@ class Dataset(NamedTuple):
                 counts = counts & (values > 0)
         return counts
 
-    def groups(self) -> list[Group]:
+    def groups(self, display: Display = "LABEL") -> list[Group]:
         """The groups in sorted order, without cases that are unselected, count for nothing or have no group."""
         counts, keys = self.counted_cases(), self.by_variables
         for key in keys:
@@ -147,7 +164,7 @@ class Dataset(NamedTuple):
             members = members_by_code(rows, combined_codes([key.holding(key.values[rows]) for key in keys]))
         key_table = Data(keys, height=self.table.height).as_matrix()
         frequency, weight = self.frequencies(), self.weights()
-        return [_group(key_table, own, frequency, weight) for own in members]
+        return [_group(key_table, own, _label(keys, own, display), frequency, weight) for own in members]
 
     def frequencies(self) -> Floats | None:
         if not self.frequency:
@@ -175,9 +192,9 @@ def combined_codes(keys: Sequence[Variable]) -> NDArray[np.intp]:
     """A number from 0 up for each combination of values, in sorted order. Numbers among words sort as numbers."""
     columns = []
     for key in keys:
-        if key.type in ("numbers and words", "padded numbers"):
+        if key.type == "numbers and words":
             columns.append(np.array([number_in(cell) for cell in key.values]))
-        columns.append(key.values)
+        columns.append(key.as_computed().values)
     codes = dense_codes(columns[0])
     for column in columns[1:]:
         more = dense_codes(column)
@@ -189,9 +206,19 @@ def members_by_code(rows: NDArray[np.intp], codes: NDArray[np.intp]) -> list[NDA
     return np.split(rows[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
 
 
-def _group(keys: Matrix, rows: Places, frequency: Floats | None, weight: Floats | None) -> Group:
+def _label(keys: Sequence[Variable], rows: Places, display: Display) -> str:
+    """A label that several values share would not tell their groups apart, so the value goes with it."""
+    parts = []
+    for key in keys:
+        first = key.take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
+        (text,) = shown_texts(first, display)
+        if display == "LABEL" and list(key.value_labels.values()).count(text) > 1:
+            (text,) = shown_texts(first, "BOTH")
+        parts.append(f"{key.name} = {text}")
+    return ", ".join(parts)
+
+
+def _group(keys: Matrix, rows: Places, label: str, frequency: Floats | None, weight: Floats | None) -> Group:
     key = keys.take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
-    values = (cell if isinstance(cell, str) else spelled(cell) for (cell,) in key.columns)
-    label = ", ".join(f"{name} = {value}" for name, value in zip(key.variables, values, strict=True))
     frequency, weight = (None if weights is None else weights[rows] for weights in (frequency, weight))
     return Group(label, rows, key, frequency, weight, keys.height if isinstance(rows, slice) else len(rows))

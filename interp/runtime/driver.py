@@ -13,9 +13,10 @@ from interp.errors import counted, listing
 from interp.limits import require_memory
 from interp.model.data import Data, Variable
 from interp.model.joining import beside, stacked_by_name
+from interp.model.labels import shown_name
 from interp.model.matrix import Matrix
 from interp.model.names import distinct
-from interp.model.results import Heading, Result, Text
+from interp.model.results import Heading, Plot, Result, Table, Text
 from interp.runtime.dataset import NO_GROUP, Group
 from interp.runtime.fit import WITH_DATA, CaseValues, Fit
 from interp.runtime.handlers import Analysis
@@ -57,7 +58,7 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
 
 
 def _groups(runtime: Runtime) -> list[Group]:
-    groups = runtime.data.groups()
+    groups = runtime.data.groups(runtime.state.value_display)
     if lost := runtime.data.selected_count - sum(group.size for group in groups):
         runtime.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
     return groups
@@ -75,9 +76,29 @@ def _shown(runtime: Runtime, part: _Part, with_plots: bool) -> Iterator[Result]:
     with group.named_in_errors():
         for section in fit.sections():
             if runtime.prints(section.least, section.most):
-                yield from section.results
+                yield from (_worded(runtime, result) for result in section.results)
         for plot in fit.plots() if with_plots else ():
-            yield plot._replace(title=f"{plot.title} ({group.label})") if group.label else plot
+            titled = plot._replace(title=f"{plot.title} ({group.label})") if group.label else plot
+            yield titled if group is NO_GROUP else _worded(runtime, titled)
+
+
+def _worded(runtime: Runtime, result: Result) -> Result:
+    """With the labels of the variables that name a table's rows, or the bars of a plot."""
+    if isinstance(result, Table) and result.rows_are_variables:
+        return result._replace(row_wording=_wording(runtime, result.matrix.row_labels))
+    if not isinstance(result, Plot):
+        return result
+    panels = []
+    for panel in result.panels:
+        wording = _wording(runtime, panel.y.categories)
+        categories = [wording.get(name, name) for name in panel.y.categories]
+        panels.append(panel._replace(y=panel.y._replace(categories=categories)) if wording else panel)
+    return result._replace(panels=panels)
+
+
+def _wording(runtime: Runtime, names: Sequence[str]) -> dict[str, str]:
+    variables = filter(None, map(runtime.data.table.find, names))
+    return {each.name: shown_name(each, runtime.state.name_display) for each in variables if each.label}
 
 
 def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Saving) -> list[Result]:
@@ -92,12 +113,18 @@ def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Sa
         else:
             by_case.append((group, saved))
     if tables:
-        use_up_save(runtime, Data.of(_across_groups(tables)), saving)
+        table = Data.of(_across_groups(tables))
+        keys = runtime.data.by_variables if tables[0][0].label else []
+        labelled = [key.holding(own.values) for key, own in zip(keys, table, strict=False)]
+        use_up_save(runtime, table.with_variables([*labelled, *list(table)[len(keys) :]]), saving)
         return []
     by_case, remark, warning = lined_up(by_case)
     table = _for_all_cases(runtime.data.table, by_case)
     if WITH_DATA.name in options:
-        table = _after_the_data(runtime, table)
+        table = _after_the_data(runtime, runtime.data.table, table)
+    elif name := runtime.data.identifier:
+        data = runtime.data.table
+        table = _after_the_data(runtime, data.with_variables([data.variable(name)]).with_weight(""), table)
     use_up_save(runtime, table, saving._replace(order=runtime.data.order))
     if warning:
         runtime.warn(warning)
@@ -130,13 +157,13 @@ def _for_all_cases(data: Data, parts: Sequence[tuple[Group, CaseValues]]) -> Dat
     return Data((Variable(name, "numbers", values) for name, values in columns.items()), data.row_names)
 
 
-def _after_the_data(runtime: Runtime, new: Data) -> Data:
+def _after_the_data(runtime: Runtime, data: Data, new: Data) -> Data:
     """The new variables keep their usual names, and older ones of those names make way."""
-    data = runtime.data.table
     own = distinct([*new.names, *data.names])[new.width :]
     if renamed := [f"{old} as {name}" for old, name in zip(data.names, own, strict=True) if old != name]:
         runtime.note(f"The file's own variables are saved under new names: {listing(renamed)}.")
-    return Data([*data.renamed(own), *new], data.row_names)
+    data = data.renamed(own)
+    return Data([*data, *new], data.row_names, weight=data.weight)
 
 
 def _keep(runtime: Runtime, name: str, parts: Sequence[_Part]) -> None:

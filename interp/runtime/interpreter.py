@@ -167,7 +167,7 @@ class Interpreter:
         runtime = self.runtime
         runtime.catalog.refuse_if_cut_short(statement, runtime.state.data.names if runtime.state.data else Names())
         if not self._has_skipped:
-            others = "as are SYSTAT's other graphics, window and label commands"
+            others = "as are SYSTAT's other graphics and window commands"
             runtime.warn(f"{skipped.name} is skipped, {others}. No number changes.", statement.word)
         self._has_skipped = True
         if skipped.kind == "graph":

@@ -6,7 +6,8 @@ from interp.declarations.commands import Call, Command
 from interp.declarations.options import Options
 from interp.declarations.save_forms import for_analysis
 from interp.errors import counted
-from interp.formats import BY_NAME, SYSTAT
+from interp.formats import BY_NAME, SYSTAT, format_to_write
+from interp.formats.dictionary import SUFFIXES_WITH_LABELS, without_dictionary
 from interp.formats.tables import Reading
 from interp.model.data import Data
 from interp.runtime.state import Runtime
@@ -25,6 +26,11 @@ def write_file(runtime: Runtime, call: Call, table: Data, saving: Saving, tempor
     writing = Reading(runtime.note, call.options["TYPE"] or "", verbatim="VERBATIM" in call.options)
     if "COMMENT" in call.options:
         table = table.with_comment(call.options["COMMENT"])
+    data = runtime.state.data
+    is_weighted = data is not None and table.weight in (data.frequency, data.weight)
+    table = table.with_weight(table.weight if is_weighted else "")
+    if format_to_write(place.path, writing.type).suffixes[0] not in SUFFIXES_WITH_LABELS:
+        table = without_dictionary(table, place.path.suffix, writing)
     runtime.storage.save(table, place, saving, writing)
     if not temporary:
         runtime.note(f"Wrote {place.path}: {counted(table.height, 'row')}, {counted(table.width, 'column')}.")

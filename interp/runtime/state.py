@@ -17,7 +17,8 @@ from interp.declarations.procedures import ModuleState
 from interp.errors import Span, SycError
 from interp.expressions.workspace import Workspace
 from interp.formats.tables import recognised
-from interp.model.data import Data
+from interp.model.data import Data, Variable
+from interp.model.labels import Display
 from interp.model.matrix import Kind, Matrix, Origin
 from interp.model.results import Note, Output, Plot, Style
 from interp.runtime.dataset import Dataset
@@ -62,6 +63,8 @@ class State:
     typed_names: tuple[str, ...] = ()
     detail: Detail = "SHORT"
     style: Style = Style()  # noqa: RUF009
+    value_display: Display = "LABEL"
+    name_display: Display = "BOTH"
     echo: bool = False
     seed: int = DEFAULT_SEED
     streams_drawn: int = 0
@@ -109,11 +112,24 @@ class Runtime:
         return self.state.data is not None and self.state.data.names.find(name) is not None
 
     def make_current(self, table: Data, descent: Descent | None = None, order: CaseOrder | None = None) -> None:
-        """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT and MODEL."""
+        """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT, IDVAR and MODEL."""
         state = self.state
         state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
         state.typed_names, state.typed_kind = (), "RECTANGULAR"
         self.enter(state.module)
+        if table.weight:
+            self._take_up_weight(state.data, table.variable(table.weight))
+
+    def _take_up_weight(self, data: Dataset, weight: Variable) -> None:
+        if (weight.values % 1 > 0).any():
+            self.state.data, command, effect = data._replace(weight=weight.name), "WEIGHT", "which adds nothing to N"
+        else:
+            self.state.data, command = data._replace(frequency=weight.name), "FREQUENCY"
+            effect = f"and N is {weight.values[weight.values > 0].sum():,.0f}"
+        self.note(
+            f"The file names {weight.name} as its weight, so {command} {weight.name} is in force, {effect}."
+            f" {command} alone ends that."
+        )
 
     def enter(self, module: str) -> None:
         self.state.module, self.state.of_module = module, self.catalog.procedure(module).state()

@@ -7,7 +7,7 @@ import pyreadstat
 import pytest
 
 from interp import Matrix
-from interp.formats import readstat
+from interp.formats.readstat import writing
 from tests.support import FIXTURES, close, opened, said, same_table
 
 # Our name, SPSS's and Stata's.
@@ -42,9 +42,9 @@ def test_a_name_changes_only_where_its_format_demands(form, place, session):
 
 
 def test_stata_files_are_release_118_unless_too_wide_for_it(session, monkeypatch):
-    assert [readstat._stata_version(count) for count in (32_767, 32_768)] == [14, 15]
+    assert [writing._stata_version(count) for count in (32_767, 32_768)] == [14, 15]
     session.run("USE usdata\nDSAVE usual.dta")
-    monkeypatch.setattr(readstat, "_MOST_VARIABLES_IN_RELEASE_118", 2)
+    monkeypatch.setattr(writing, "_MOST_VARIABLES_IN_RELEASE_118", 2)
     session.run("DSAVE wide.dta")
     assert b"<release>118</release>" in Path("usual.dta").read_bytes()
     assert b"<release>119</release>" in Path("wide.dta").read_bytes()

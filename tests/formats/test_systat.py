@@ -72,7 +72,7 @@ def test_additions_that_no_longer_belong_to_the_data_are_left_out(session):
     Path("edited.syd").write_bytes(whole.replace(struct.pack("<d", 0.1), struct.pack("<d", 0.2)))
     assert "no longer belongs to the data" in said(session.run("USE edited"))
     assert session.data.column(0)[0] == "North Caroli"
-    Path("later.syd").write_bytes(whole.replace(b"SYCRUN 1", b"SYCRUN 2"))
+    Path("later.syd").write_bytes(whole.replace(b"SYCRUN 1", b"SYCRUN 3"))
     assert "a later sycrun" in refusal(session, "USE later")
 
 

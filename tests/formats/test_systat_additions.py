@@ -1,4 +1,4 @@
-"""What other programs see in our .syd files, and our additions as docs/files.md lays them out."""
+"""What other programs see in our .syd files, and our additions as docs/syd.md lays them out."""
 
 import json
 import struct

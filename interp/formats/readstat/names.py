@@ -1,4 +1,4 @@
-"""The names that SPSS and Stata allow. A variable's true name is kept in its label."""
+"""The names that SPSS and Stata allow. Earlier releases kept a variable's true name in its label."""
 
 from __future__ import annotations
 
@@ -68,8 +68,8 @@ def _first_release_names(names: Sequence[str]) -> Names:
     )
 
 
-def true_names(stored: Sequence[str], labels: Sequence[str], suffix: str) -> Sequence[str]:
-    """The labels, where sycrun made the stored names from them. Otherwise the stored names."""
+def true_names(stored: Sequence[str], labels: Sequence[str], suffix: str) -> Sequence[str] | None:
+    """The labels, where sycrun made the stored names from them."""
     if suffix not in _RULES or not all(map(is_legal, labels)):
-        return stored
-    return labels if tuple(stored) in (stored_names(labels, suffix), _first_release_names(labels)) else stored
+        return None
+    return labels if tuple(stored) in (stored_names(labels, suffix), _first_release_names(labels)) else None

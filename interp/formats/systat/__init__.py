@@ -237,7 +237,7 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     if table.width > 32767:
         raise SycError("a .syd file holds at most 32,767 variables.", hint="Save it as .parquet or .csv.")
     encoded = {place: _encoded(each.values) for place, each in enumerate(table) if each.type != "numbers"}
-    lines = extras.content(table, [place for place, (_, exact) in encoded.items() if not exact])
+    version, lines = extras.content(table, [place for place, (_, exact) in encoded.items() if not exact])
     names = b"".join(_short_names(table))
     numeric = [column for place, column in enumerate(table.columns) if place not in encoded]
     step = max(_BYTES_AT_ONCE * 4 // (8 * table.width), 64)
@@ -258,7 +258,7 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
             file.write(frame(records).data)
         file.write(bytes([END]))
         file.seek(stamp_at)
-        file.write(frame_all(extras.stamp(table.height, checksum, lines), extras.LINE))
+        file.write(frame_all(extras.stamp(version, table.height, checksum, lines), extras.LINE))
 
 
 def _number_bytes(columns: list[Floats]) -> Bytes:

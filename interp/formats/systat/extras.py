@@ -8,34 +8,40 @@ import zlib
 from typing import Any
 
 from interp.errors import SycError
+from interp.formats.dictionary import UNFIT, entry_of, with_entry
 from interp.formats.systat.records import damaged
 from interp.formats.tables import restored_traits, stored_traits
 from interp.model.data import Data, Variable
 from interp.model.matrix import is_text, text_column
 from interp.model.names import Names, is_legal
 
-VERSION = 1
+VERSION = 2
 LINE = 72
 MARKS = (b"SYCRUN ", b"|")
 """How the comment records that hold our additions start."""
 _STAMP = re.compile(rb"SYCRUN (\d+) CASES=(\d+) DATA=([0-9A-F]{8}) EXTRAS=([0-9A-F]{8}) *")
 
 
-def content(table: Data, cut_columns: list[int]) -> bytes:
-    """The extras as comment lines. `cut_columns` have strings that the layout would change."""
-    extras = {
+def content(table: Data, cut_columns: list[int]) -> tuple[int, bytes]:
+    """The version that the extras need, and their comment lines. `cut_columns` have strings that the layout changes."""
+    extras: dict[str, Any] = {
         "columns": list(table.names),
         "rows": table.row_names,
         "traits": stored_traits(table.traits),
         "strings": {place: table[place].values.tolist() for place in cut_columns},
     }
+    described = {place: entry for place, entry in enumerate(map(entry_of, table)) if entry}
+    version = 1
+    if described or table.weight:
+        version, extras = VERSION, extras | {"variables": described, "weight": table.weight}
     text = json.dumps(extras, separators=(",", ":")).encode("ascii")
-    return b"".join(b"|" + text[start : start + LINE - 1].ljust(LINE - 1) for start in range(0, len(text), LINE - 1))
+    parts = (text[start : start + LINE - 1] for start in range(0, len(text), LINE - 1))
+    return version, b"".join(b"|" + part.ljust(LINE - 1) for part in parts)
 
 
-def stamp(cases: int, checksum: int, lines: bytes) -> bytes:
+def stamp(version: int, cases: int, checksum: int, lines: bytes) -> bytes:
     """The first comment line, which ties the extras to the data."""
-    return f"SYCRUN {VERSION} CASES={cases} DATA={checksum:08X} EXTRAS={zlib.crc32(lines):08X}".encode().ljust(LINE)
+    return f"SYCRUN {version} CASES={cases} DATA={checksum:08X} EXTRAS={zlib.crc32(lines):08X}".encode().ljust(LINE)
 
 
 def restored(table: Data, comments: list[bytes], checksum: int, ended: bool) -> Data | None:
@@ -56,7 +62,7 @@ def restored(table: Data, comments: list[bytes], checksum: int, ended: bool) -> 
         return None
     try:
         return _applied(table, json.loads(b"".join(line[1:] for line in lines)))
-    except (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError):
+    except UNFIT:
         raise damaged("the long names and strings in its comments do not fit its data") from None
 
 
@@ -76,4 +82,7 @@ def _applied(table: Data, extras: Any) -> Data:
     if names.repeated() or not all(map(is_legal, names)):
         raise ValueError
     rows = extras["rows"] and Names(strings(extras["rows"], table.height))
-    return Data(map(Variable.of, names, columns), rows or None, restored_traits(extras["traits"]))
+    variables = list(map(Variable.of, names, columns))
+    for place, entry in extras.get("variables", {}).items():
+        variables[int(place)] = with_entry(variables[int(place)], entry)
+    return Data(variables, rows or None, restored_traits(extras["traits"])).with_weight(extras.get("weight", ""))

@@ -50,7 +50,7 @@ class _Correlations(Fit):
     def _results(self) -> Iterator[Result]:
         found, names = self.found, self.names
         yield Text(self.cases_sentence, {"n": found.fewest})
-        yield Table(self.measure.title, lower_triangle(found.matrix, names), triangle=True)
+        yield Table(self.measure.title, lower_triangle(found.matrix, names), triangle=True, rows_are_variables=True)
         if found.fewest < found.moments.counts.max():
             counts = lower_triangle(found.moments.counts, names)
             yield Table("Cases for each pair", counts, dict.fromkeys(names, 0), triangle=True)

@@ -45,7 +45,9 @@ class _Statistics(Fit):
     settings: list[str]
 
     def sections(self) -> Iterable[Section]:
-        return [Section([*map(Text, self.settings), Table("Statistics", self.table, {"N": 0})])]
+        return [
+            Section([*map(Text, self.settings), Table("Statistics", self.table, {"N": 0}, rows_are_variables=True)])
+        ]
 
     def saved(self, options: Options) -> Matrix:
         return self.table.transposed()
@@ -64,6 +66,7 @@ class _Statistics(Fit):
 def statistics(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     """Describe numeric variables. With no option: N, MIN, MAX, MEAN and SD."""
     data, variables = cases_in_use(runtime, call), numeric_variables(runtime, call.arguments)
+    variables = [variable.as_computed() for variable in variables]
     asked = _STATISTICS if "ALL" in call.options else call.options.given or _USUAL
     wanted = [name for name in _STATISTICS if name in asked]
 

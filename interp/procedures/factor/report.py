@@ -55,7 +55,7 @@ def _coefficients(options: Options, factoring: Factoring) -> Iterator[Table]:
     method = "" if factoring.is_components else "Regression method. "
     applies = f"{method}They apply to the {'centred' if factoring.given.is_covariance else 'standardised'} variables."
     table = _in_print_order(options, factoring, factoring.coefficients())
-    yield Table("Factor Score Coefficients", table, footnote=applies)
+    yield Table("Factor Score Coefficients", table, footnote=applies, rows_are_variables=True)
 
 
 def plots(options: Options, factoring: Factoring) -> Iterator[Plot]:
@@ -201,7 +201,13 @@ def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
     def loadings(title: str, values: Floats, *more: str) -> Table:
         matrix = _in_print_order(options, factoring, values, Names([*numbers, *more]))
         hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." if options["BLANK"] else ""
-        return Table(title + mark, matrix, blank_below=dict.fromkeys(numbers, options["BLANK"]), footnote=hidden)
+        return Table(
+            title + mark,
+            matrix,
+            blank_below=dict.fromkeys(numbers, options["BLANK"]),
+            footnote=hidden,
+            rows_are_variables=True,
+        )
 
     def explained(title: str, amounts: Floats) -> Iterator[Table]:
         yield _row(title, amounts)

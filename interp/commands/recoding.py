@@ -1,0 +1,188 @@
+"""Replacing values, and turning words into labelled numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interp.commands.arguments import variables_named
+from interp.commands.changing import corrected, store
+from interp.declarations.commands import Call
+from interp.errors import SycError, listing
+from interp.model.data import Value, Variable, written
+from interp.model.labels import agreed_labels
+from interp.model.matrix import Column, is_text, missing, number_in
+from interp.runtime.handlers import Action
+from interp.runtime.state import Runtime
+from interp.syntax import tree
+from interp.syntax.tree import Node
+
+
+class _Rule(NamedTuple):
+    low: Value
+    high: Value
+    new: Value
+    node: Node
+
+    @property
+    def numbers_a_word(self) -> bool:
+        return isinstance(self.low, str) and not isinstance(self.new, str) and not _is_dot(self.new)
+
+    def covers(self, value: Value) -> bool:
+        return isinstance(self.low, str) == isinstance(value, str) and _overlap(self, value, value)
+
+
+def _rules(call: Call) -> list[_Rule]:
+    def constant(node: Node) -> Value:
+        if not isinstance(node, tree.Number | tree.String):
+            raise SycError("A number, a quoted text or . is needed here.", node.span)
+        return node.value if isinstance(node, tree.Number) else node.text
+
+    rules: list[_Rule] = []
+    olds: list[Node] = []
+    nodes = iter(call.tail)
+    for node in nodes:
+        if not isinstance(node, tree.Symbol):
+            olds.append(node)
+            continue
+        new = next(nodes, node)
+        for old in olds or [node]:
+            low, high = map(constant, (old.first, old.last) if isinstance(old, tree.Range) else (old, old))
+            if isinstance(low, str) != isinstance(high, str):
+                raise SycError("A range runs between two numbers or two texts.", old.span)
+            if any(type(rule.low) is type(low) and _overlap(rule, low, high) for rule in rules):
+                raise SycError(f"{old.span.text} is given two new values.", old.span)
+            rules.append(_Rule(low, high, constant(new), old))
+        olds = []
+    if olds or not rules:
+        raise SycError("RECODE needs pairs of old=new after a slash.", hint="For example, RECODE q1 / 1=5 2=4 9=.")
+    return rules
+
+
+def _overlap(rule: _Rule, low: Value, high: Value) -> bool:
+    return bool(np.less_equal(rule.low, high) and np.less_equal(low, rule.high))
+
+
+def _is_dot(value: Value) -> bool:
+    return isinstance(value, float) and math.isnan(value)
+
+
+@Action(
+    "RECODE|CODE",
+    "variables / old=new ...",
+    arity=(1, math.inf),
+    free_tail=True,
+    subject="variables",
+    validate=_rules,
+    is_casewise=True,
+    example="USE holzinger\nRECODE age / 11..13=1 14..16=2\nRECODE school / 'Pasteur'=1 'Grant-White'=2\nLIST / N=3",
+)
+def recode(runtime: Runtime, call: Call) -> None:
+    """Replace values, all at once, so that 1=5 5=1 swaps them. An old value may be a range `a..b`.
+
+    Words that are given numbers, as in 'Agree'=4, become their labels, and the variable becomes numeric.
+    """
+    rules, variables = _rules(call), variables_named(runtime, call.arguments)
+    if not any(rule.numbers_a_word for rule in rules):
+        store(runtime, [_recoded(variable, rules, call.cases) for variable in variables])
+        return
+    if call.cases is not None:
+        raise SycError("Words become numbers for all cases at once, and not under IF.")
+    numbered = [_numbered(variable, rules) for variable in variables]
+    _rename(runtime, {old.name: new.name for old, new in zip(variables, numbered, strict=True) if old.name != new.name})
+    store(runtime, numbered)
+
+
+def _recoded(variable: Variable, rules: list[_Rule], cases: NDArray[np.bool_] | None) -> Variable:
+    old = variable.as_computed().values
+    new, touched = old.copy(), np.zeros(len(old), bool)
+    rules = [_fitted(rule, variable, is_text(old)) for rule in rules]
+    # A rule that names a missing code comes after one for all that are missing, and so prevails.
+    for rule in sorted(rules, key=lambda rule: not (_is_dot(rule.low) or rule.low == "")):
+        found = missing(old) if _is_dot(rule.low) else (old >= rule.low) & (old <= rule.high)
+        if rule.low == rule.high != "" and variable.is_code(rule.low):
+            found |= variable.codes_by_case() == written(rule.low)
+        if cases is not None:
+            found &= cases
+        new[found] = rule.new
+        touched |= found
+    labels = _moved_labels(variable, rules, old, partly=cases is not None)
+    return corrected(variable, new, touched)._replace(value_labels=labels)
+
+
+def _fitted(rule: _Rule, variable: Variable, holds_text: bool) -> _Rule:
+    low, high, new = ("" if holds_text and _is_dot(each) else each for each in (rule.low, rule.high, rule.new))
+    if any(isinstance(each, str) != holds_text for each in (low, high, new)):
+        holds = "text" if holds_text else "numbers"
+        raise SycError(f"{variable.name} holds {holds}, so its old and new values must too.", rule.node.span)
+    if low != high and variable.type == "numbers and words":
+        raise variable.not_numbers()  # As text, 10 would lie between 1 and 9.
+    return _Rule(low, high, new, rule.node)
+
+
+def _moved_labels(variable: Variable, rules: list[_Rule], old: Column, partly: bool) -> Mapping[Value, str]:
+    """A label goes with its value. Where values that were labelled differently come together, they have none."""
+    if not variable.value_labels:
+        return {}
+    pairs = []
+    for value in dict.fromkeys([*variable.value_labels, *set(old[~missing(old)].tolist())]):
+        label, is_code = variable.value_labels.get(value, ""), variable.is_code(value)
+        rule = next((each for each in rules if each.covers(value) and (each.low == each.high or not is_code)), None)
+        if rule is None or partly:
+            pairs.append((value, label))
+        if rule and rule.new != "" and not _is_dot(rule.new):
+            pairs.append((rule.new, label))
+    return agreed_labels(pairs)
+
+
+def _folded(word: str) -> str:
+    return " ".join(word.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").casefold().split())
+
+
+def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
+    """Cells that are numbers already stay so, unless a rule names them."""
+    if variable.type in ("numbers", "padded numbers") and not missing(variable.values).all():
+        raise SycError(f"{variable.name} holds numbers, so its old and new values must too.", rules[0].node.span)
+    for rule in rules:
+        if isinstance(rule.new, str):
+            raise SycError("Once a word is given a number, all new values must be numbers.", rule.node.span)
+    cells = list(map(written, variable.values.tolist()))
+    numbers = {cell: _number_for(cell, rules) for cell in dict.fromkeys(cells)}
+    if left := [cell for cell, number in numbers.items() if number is None]:
+        quoted = ["'" + cell[:60].replace("'", "''") + "'" for cell in left]
+        raise SycError(
+            f"{variable.name} has no number for {listing(quoted, most=8)}, first in case {cells.index(left[0]) + 1}.",
+            hint=f"Give each word a number, or make it missing with {quoted[0]}=.",
+        )
+    words: dict[Value, dict[str, str]] = {}
+    for rule in rules:
+        if rule.numbers_a_word and rule.low == rule.high and (word := str(rule.low).strip()):
+            words.setdefault(rule.new, {}).setdefault(_folded(word), variable.value_labels.get(word, word))
+    labels = {number: " / ".join(spellings.values()) for number, spellings in words.items()}
+    values = np.array([numbers[cell] for cell in cells], float)
+    return Variable(variable.name.replace("$", ""), "numbers", values, variable.label, labels)
+
+
+def _number_for(cell: str, rules: list[_Rule]) -> float | None:
+    """A rule that spells the word exactly comes before one that differs in case or blanks."""
+    word, number = _folded(cell), number_in(cell)
+    fitting = [rule for rule in rules if rule.covers(cell)]
+    fitting += [rule for rule in rules if rule.low == rule.high and _folded(written(rule.low)) == word]
+    fitting += [rule for rule in rules if rule.covers(number) or (_is_dot(rule.low) and not word)]
+    if fitting:
+        return float(fitting[0].new)
+    return None if word and math.isnan(number) else number
+
+
+def _rename(runtime: Runtime, names: dict[str, str]) -> None:
+    data = runtime.data
+    for old, new in names.items():
+        if data.table.variable(new).name != old:
+            raise SycError(f"{old} would become {new}, and there is a variable of that name.", hint="DROP it first.")
+        if data.selection and old in data.selection.variables.names:
+            raise SycError(f"{old} is in use by SELECT, as text.", hint="SELECT alone ends that.")
+    runtime.state.data = data.renamed(names)
