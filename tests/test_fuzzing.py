@@ -11,7 +11,7 @@ import pytest
 from interp import Session, SycError
 from interp.api import full_catalog
 from interp.declarations.save_forms import in_full
-from interp.formats import bulk, delimited
+from interp.formats import text as delimited
 from interp.runtime.checker import Checker
 from interp.runtime.state import Runtime
 from tests.formats.test_systat import by_hand
@@ -101,8 +101,8 @@ def test_data_files(suffix, session):
 def test_a_file_reads_the_same_in_blocks_as_whole(monkeypatch):
     chance = random.Random(ROUNDS)
     originals = [form.encode("ascii", "ignore") for form in forms(ROWS * 130).values() if isinstance(form, str)]
-    monkeypatch.setattr(bulk, "_BLOCK", 1500)
-    monkeypatch.setattr(bulk, "_TAIL", 200)
+    monkeypatch.setattr(delimited, "BLOCK", 1500)
+    monkeypatch.setattr(delimited, "_LEAST_TAIL", 200)
     for _ in range(ROUNDS // 10):
         original = chance.choice(originals)
         middle = len(original) // 2

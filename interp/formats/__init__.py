@@ -7,7 +7,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from interp.errors import SycError, listing
-from interp.formats.tables import Reading, with_headings
+from interp.formats.printed import as_declared
+from interp.formats.tables import Reading, with_headings, without_values
 from interp.model.data import Data
 
 
@@ -22,10 +23,10 @@ class Format(NamedTuple):
 
 
 SYSTAT = Format("SYSTAT|SYD", (".syd", ".sys"), "systat")
-TEXT = Format("TEXT|ASCII|TSV", (".txt", ".tsv", ".dat"), "delimited")
+TEXT = Format("TEXT|ASCII|TSV", (".txt", ".tsv", ".dat"), "text")
 FORMATS = (
     SYSTAT,
-    Format("CSV", (".csv",), "delimited"),
+    Format("CSV", (".csv",), "text"),
     TEXT,
     Format("EXCEL|XLSX", (".xlsx",), "excel", holds_more=True),
     Format("XLS", (".xls",), "excel", writable=False),
@@ -72,6 +73,7 @@ def read(path: Path, reading: Reading) -> Data:
         chosen = BY_NAME.get(reading.type) or BY_SUFFIX.get(path.suffix.lower(), TEXT)
     try:
         table: Data = import_module(f"{__name__}.{chosen.module}").read(path, reading, chosen.suffixes[0])
+        table = as_declared(without_values(table, reading), reading)
     except SycError as error:
         error.message = f"{path.name} cannot be read: {error.message}"
         raise

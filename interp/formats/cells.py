@@ -1,25 +1,28 @@
-"""Turns the cells of a text file or a sheet into columns of numbers or strings."""
+"""What the cells of a text file or a sheet mean, and so what each column is."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
-from interp.errors import SycError, listing
-from interp.formats.tables import Reading, table_of
-from interp.model.data import Data, Type, Variable
+from interp.errors import SycError
+from interp.formats.tables import Reading
+from interp.model.data import Type, Variable
 from interp.model.matrix import Column, Floats, is_text, number_in, spelled, text_column
-from interp.model.names import Names
 
 Cell = str | float
 MISSING_WORDS = ("", ".", "NA")
-_NOT_A_NUMBER = ("NaN", "nan", "NAN")
+_ERROR_VALUES = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")
+NO_NUMBER = frozenset({*MISSING_WORDS, "NaN", "nan", "NAN", "*", *_ERROR_VALUES})
+"""These mean missing among numbers."""
+LARGEST_EXACT = 2**53
+
 _TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _NUMBER_WITH = {
     mark: re.compile(
@@ -27,6 +30,9 @@ _NUMBER_WITH = {
     )
     for mark, other in (".,", ",.")
 }
+_INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
+_PADDED = re.compile(r"\n0[0-9]+\n")
+_ORDINARY = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 _DECORATION = "$€£%*<>() "
 
 
@@ -34,7 +40,7 @@ def value_of(cell: Cell, mark: str) -> float:
     """The number in a cell, given the decimal mark, or NaN."""
     if not isinstance(cell, str):
         return cell
-    if mark == "." and cell.isascii() and (plain := number_in(cell)) == plain:
+    if mark == "." and cell.isascii() and not math.isnan(plain := number_in(cell)):
         return plain
     text = cell if cell.isascii() else normalize("NFKC", cell).translate(_TYPOGRAPHY)
     if not _NUMBER_WITH[mark].fullmatch(text):
@@ -46,143 +52,119 @@ def is_number(cell: Cell) -> bool:
     return not (math.isnan(value_of(cell, ".")) and math.isnan(value_of(cell, ",")))
 
 
+def is_amount(cell: Cell) -> bool:
+    """A number, or one with a sign such as % or $."""
+    return is_number(str(cell).strip(_DECORATION))
+
+
 def as_text(cell: Cell) -> str:
     return cell if isinstance(cell, str) else spelled(cell) if float(spelled(cell)) == cell else repr(cell)
 
 
-class RawColumn:
-    """A column as it was written. Each distinct cell is looked at once."""
+def _marks_shown(cells: Iterable[Cell]) -> dict[str, str]:
+    """A cell that shows a decimal mark, by that mark; under "?", a cell such as 1,234 that could have either."""
+    found: dict[str, str] = {}
+    for cell in cells:
+        if isinstance(cell, str) and ("." in cell or "," in cell):
+            fits = [mark for mark in ".," if not math.isnan(value_of(cell, mark))]
+            if fits:
+                found.setdefault(fits[0] if len(fits) == 1 else "?", cell)
+    return found
 
-    def __init__(self, heading: str, cells: Sequence[Cell] | Floats) -> None:
-        self.heading = heading
-        self.cells = cells
 
-    @cached_property
-    def plain(self) -> Floats | None:
+class Notation(NamedTuple):
+    """How a file writes its numbers. Its first rows settle that."""
+
+    mark: str
+    is_certain: bool
+    """Otherwise the mark is only the usual one, and does not settle what 1,234 means."""
+    is_stated: bool
+    missing: frozenset[str]
+
+    @staticmethod
+    def of(sample: Iterable[Cell], reading: Reading, separator: str) -> Notation:
+        missing = NO_NUMBER | {word for word in reading.missing if isinstance(word, str)}
+        shown = [reading.decimal] if reading.decimal else [mark for mark in _marks_shown(sample) if mark != "?"]
+        if len(shown) == 1:
+            return Notation(shown[0], True, reading.decimal is not None, missing)
+        return Notation("," if separator == ";" and not shown else ".", False, False, missing)
+
+    def plain_numbers(self, cells: Sequence[Cell]) -> Floats | None:
         """The numbers, where every cell is missing or a number as programs write them."""
-        if isinstance(self.cells, np.ndarray):
-            return self.cells
-        if "$" in self.heading:
+        numbers = [np.nan if cell in self.missing else cell for cell in cells]
+        text = "\n".join(["", *(cell for cell in numbers if isinstance(cell, str)), ""])
+        # Python reads 1_000 as a number.
+        if "_" in text or _PADDED.search(text) or (self.mark == "," and "." in text):
             return None
+        if self.mark == ",":
+            numbers = [cell.replace(",", ".") if isinstance(cell, str) else cell for cell in numbers]
         try:
-            numbers = np.array([np.nan if cell in MISSING_WORDS else cell for cell in self.cells], dtype=float)
+            values = np.array(numbers, dtype=float)
         except ValueError:
             return None
-        # Python reads 1_000 and inf, and whole numbers this large may be codes whose last digits would be lost.
-        odd = (np.abs(numbers) >= 2**53).any() or "_" in "".join(map(str, self.cells))
-        return None if odd else numbers
+        # These may be infinite, or codes whose last digits would be lost.
+        return None if (np.abs(values) >= LARGEST_EXACT).any() else values
 
-    @cached_property
-    def distinct(self) -> list[Cell]:
-        return [cell for cell in dict.fromkeys(self.cells) if cell not in MISSING_WORDS + _NOT_A_NUMBER]
-
-    @cached_property
-    def marks(self) -> dict[str, str]:
-        """A cell that shows a decimal mark, by that mark; under "?", a cell such as 1,234 that could have either."""
-        found: dict[str, str] = {}
-        if "$" in self.heading or isinstance(self.cells, np.ndarray):
-            return found
-        for cell in self.distinct if self.plain is None else self.cells[:1000]:
-            if isinstance(cell, str) and ("." in cell or "," in cell):
-                fits = [mark for mark in ".," if not np.isnan(value_of(cell, mark))]
-                if fits:
-                    found.setdefault(fits[0] if len(fits) == 1 else "?", cell)
-                if self.plain is not None and "." in found:
-                    break
-        return found
-
-
-class Parsed(NamedTuple):
-    column: Column
-    type: Type
-
-
-def parse_columns(raw: Sequence[RawColumn], reading: Reading, separator: str = "") -> list[Parsed]:
-    return [
-        parse_column(column, mark) for column, mark in zip(raw, decimal_marks(raw, reading, separator), strict=True)
-    ]
-
-
-def decimal_marks(raw: Sequence[RawColumn], reading: Reading, separator: str) -> list[str]:
-    """Each column's decimal mark: the one asked for, its own, or that of the rest of the file."""
-    if reading.decimal:
-        return [reading.decimal] * len(raw)
-    shown = {mark for column in raw for mark in column.marks} - {"?"}
-    marks = []
-    for column in raw:
-        own = [mark for mark in column.marks if mark != "?"]
-        doubt = column.marks.get("?")
-        if own or not doubt:
-            marks.append(own[0] if own else ".")
-        elif "." in doubt and (separator != ";" or shown == {"."}) and shown != {","}:
-            marks.append(".")
-        elif len(shown) == 1:
-            marks.append(next(iter(shown)))
-        elif separator == ";" and not shown and _all_have_three_decimals(column):
-            marks.append("." if "." in doubt else ",")
-            reading.note(f"{doubt} was read as having three decimals. If it is in thousands, add / DECIMAL=.")
-        else:
+    def mark_in(self, cells: Sequence[Cell], heading: str) -> str:
+        """That of one column, which may differ from the file's."""
+        shown = {} if self.is_stated else _marks_shown(cells)
+        doubt = shown.pop("?", "")
+        if doubt and not shown and not self.is_certain and self.mark not in doubt:
             raise SycError(
-                f"{doubt} in the column {column.heading} could have three decimals or be in thousands.",
+                f"{doubt} in the column {heading} could have three decimals or be in thousands.",
                 hint="Say which mark is the decimal one: / DECIMAL=POINT or / DECIMAL=COMMA.",
             )
-    return marks
+        return self.mark if not shown or self.mark in shown else next(iter(shown))
 
 
-def _all_have_three_decimals(column: RawColumn) -> bool:
-    return all(isinstance(cell, str) and cell[-4:-3] in (".", ",") for cell in column.distinct)
+def variable_of(heading: str, cells: Sequence[Cell], notation: Notation) -> Variable:
+    """The one rule for what a column is, whatever the size or the format of its file."""
+    blanks = dict.fromkeys([*MISSING_WORDS, *(notation.missing - NO_NUMBER)], "")
+    if "$" in heading:
+        return Variable(heading, "text", _strings(cells, blanks))
+    if (numbers := notation.plain_numbers(cells)) is not None:
+        return Variable(heading, "numbers", numbers)
+    counts = Counter(cells)
+    present = [cell for cell in counts if cell not in notation.missing]
+    odd = [cell for cell in present if isinstance(cell, str) and not _ORDINARY.fullmatch(cell)]
+    mark = notation.mark_in(odd if notation.mark == "." else present, heading)
+    if mark == ",":
+        odd = [cell for cell in present if isinstance(cell, str)]
+    values = {cell: np.inf if _INFINITY.fullmatch(cell) else value_of(cell, mark) for cell in odd}
+    words = [cell for cell, value in values.items() if math.isnan(value)]
+    kind = _type_of(values, words, {cell: counts[cell] for cell in present})
+    if kind == "text":
+        return Variable(heading, kind, _strings(cells, blanks))
+    gaps = dict.fromkeys(notation.missing, "")
+    if kind == "numbers":
+        known = dict.fromkeys(gaps, np.nan) | values
+        return Variable(heading, kind, np.array([known.get(cell, cell) for cell in cells], dtype=float))  # type: ignore[arg-type]
+    respelled = {
+        cell: as_text(value) for cell, value in values.items() if math.isfinite(value) and not cell.isdecimal()
+    }
+    return Variable(heading, kind, _strings(cells, gaps | respelled))
 
 
-def parse_column(raw: RawColumn, mark: str) -> Parsed:
-    if raw.plain is not None and (mark == "." or not raw.marks):
-        return Parsed(raw.plain, "numbers")
-    if "$" in raw.heading:
-        return Parsed(_strings(raw.cells), "text")
-    values = {cell: value_of(cell, mark) for cell in raw.distinct}
-    words = {cell for cell, value in values.items() if value != value}
-    if any(_loses_digits(cell, value) for cell, value in values.items()):
-        return Parsed(_strings(raw.cells), "text")
+def _type_of(odd_values: Mapping[str, float], words: Sequence[str], counts: Mapping[Cell, int]) -> Type:
+    if any(_loses_digits(cell, value) for cell, value in odd_values.items()):
+        return "text"
     if not words:
-        return Parsed(np.array([values.get(cell, np.nan) for cell in raw.cells]), "numbers")
-    strays = {cell for cell in words if not is_number(str(cell).strip(_DECORATION))}
-    stray_count = sum(cell in strays for cell in raw.cells)
-    number_count = sum(cell in values for cell in raw.cells) - stray_count
-    if number_count >= stray_count or (len(strays) <= 2 and len(values) - len(strays) > len(strays)):
-        return Parsed(
-            _strings(cell if cell in words else values.get(cell, "") for cell in raw.cells), "numbers and words"
-        )
-    return Parsed(_strings(raw.cells), "text")
+        is_padded = any(_PADDED.match(f"\n{cell}\n") for cell in odd_values)
+        return "padded numbers" if is_padded and all(as_text(cell).isdecimal() for cell in counts) else "numbers"
+    strays = [cell for cell in words if not is_amount(cell)]
+    are_outnumbered = 2 * sum(counts[cell] for cell in strays) <= sum(counts.values())
+    are_a_few_codes = len(strays) <= 2 and 2 * len(strays) < len(counts)
+    return "numbers and words" if are_outnumbered or are_a_few_codes else "text"
 
 
-def _loses_digits(cell: Cell, value: float) -> bool:
-    digits = cell.rstrip("0") if isinstance(cell, str) and cell.isdecimal() else ""
-    return len(digits) > 15 and value == value and int(cell) != int(value)
+def _loses_digits(cell: str, value: float) -> bool:
+    return cell.isdecimal() and len(cell.rstrip("0")) > 15 and math.isfinite(value) and int(cell) != int(value)
 
 
-def _strings(cells: Iterable[Cell]) -> Column:
+def _strings(cells: Sequence[Cell], changes: Mapping[str, str]) -> Column:
     """Equal cells become one string, which spares memory where a few categories repeat."""
-    listed = list(cells)
-    texts = {cell: "" if cell in MISSING_WORDS else as_text(cell) for cell in set(listed)}
-    return text_column(map(texts.__getitem__, listed))
-
-
-def table_of_cells(raw: Sequence[RawColumn], reading: Reading, separator: str = "", headed: bool = True) -> Data:
-    """The table, without columns that have neither a heading nor a value."""
-    raw = [column for column in raw if column.heading or _has_values(column)]
-    row_names = None
-    if headed and len(raw) > 1 and not raw[0].heading:
-        row_names, raw = Names(map(as_text, raw[0].cells)), raw[1:]
-    parsed = parse_columns(raw, reading, separator)
-    variables = [Variable(column.heading, each.type, each.column) for column, each in zip(raw, parsed, strict=True)]
-    table = table_of(variables, reading, row_names)
-    if mixed := [variable.name for variable in table if variable.type == "numbers and words"]:
-        reading.note(f"Words stand among the numbers of {listing(mixed)}.")
-    return table
-
-
-def _has_values(column: RawColumn) -> bool:
-    cells = column.cells
-    return not np.isnan(cells).all() if isinstance(cells, np.ndarray) else any(cell != "" for cell in cells)
+    texts = {cell: changes.get(cell, cell) if isinstance(cell, str) else as_text(cell) for cell in set(cells)}
+    return text_column(map(texts.__getitem__, cells))
 
 
 def require_plain_text(columns: dict[str, Column]) -> None:

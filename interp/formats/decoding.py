@@ -1,20 +1,38 @@
 """Bytes to text."""
 
+from __future__ import annotations
+
 from pathlib import Path
 
 from interp.errors import SycError
 
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+WESTERN = "cp1252"
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", WESTERN, "cp1250", "cp1251", "gb18030", "cp932"]
+_LEAST_CONFIDENCE = 0.025
+"""Up to here, chardet takes short Western words such as crème for Czech or Russian ones."""
+_LINES_JUDGED = 50
+
+
+def encoding_of(data: bytes) -> str:
+    """Judged by the lines that are not ASCII, so that the number of other lines makes no difference."""
+    import chardet
+
+    telling = b"\n".join([line for line in data.split(b"\n") if not line.isascii()][:_LINES_JUDGED])
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] if found["encoding"] and found["confidence"] > _LEAST_CONFIDENCE else WESTERN
+
+
+def not_text() -> SycError:
+    return SycError("it is not text in an encoding that could be told.", hint="Save it again as UTF-8 text.")
 
 
 def decode(data: bytes) -> str:
-    """The first that fits: UTF-16 with a byte order mark, UTF-8, Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
+    try:
+        text = data.decode("ascii" if data.isascii() else encoding_of(data))
+    except UnicodeError:
+        raise not_text() from None
     if "\0" in text:
-        raise SycError("it is not text in UTF-8, UTF-16 or Windows-1252.", hint="Save it again as UTF-8 text.")
+        raise not_text()
     return text
 
 

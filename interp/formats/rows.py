@@ -15,7 +15,8 @@ SAMPLE_ROWS = 100
 class Row(NamedTuple):
     line: int
     cells: list[Cell]
-    starts_with_quote: bool = False
+    text: str = ""
+    """Its first line, as a text file has it."""
 
     @property
     def filled(self) -> int:
@@ -28,8 +29,9 @@ class Row(NamedTuple):
 
 class Layout(NamedTuple):
     headings: list[str]
-    first: int
-    """The place, among the rows that are not blank, of the first case."""
+    labels: list[str]
+    last_line: int
+    """The cases start after the row that starts on this line."""
     headed: bool
     needed: int
     """How many cells a row must have. Empty columns at the right may be left off."""
@@ -42,7 +44,7 @@ def columns_of(rows: Sequence[Row], layout: Layout) -> list[tuple[Cell, ...]]:
             if len(cells) < layout.needed or any(cell != "" for cell in cells[width:]):
                 raise SycError(
                     f"line {line} has {counted(len(cells), 'value')}, and the table has {counted(width, 'column')}.",
-                    hint="Mend that line. If the table was misjudged, / SEPARATOR=, HEADER= and FOOTER= settle it.",
+                    hint="Mend that line, or settle the layout with / SEPARATOR=, WIDTHS=, HEADER=, FOOTER= or TYPE=.",
                 )
             cells = cells[:width] + [""] * (width - len(cells))
         even.append(cells)

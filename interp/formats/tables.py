@@ -3,19 +3,33 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.errors import SycError, listing
+from interp.errors import SycError, counted, listing
+from interp.formats import squares
 from interp.model.data import Data, Variable
-from interp.model.matrix import PLAIN, Column, Kind, LoadingKind, Traits, is_text, missing, text_column
+from interp.model.matrix import (
+    PLAIN,
+    Column,
+    Kind,
+    LoadingKind,
+    Traits,
+    blank_like,
+    is_text,
+    missing,
+    spelled,
+    text_column,
+)
 from interp.model.names import Names, distinct, is_legal, legalised, with_dollar
 
 ROW_NAMES = "ROWNAME_"
 """The column that holds row names in formats that allow no empty heading."""
+_LONGEST_NAME = 32
 
 Content = Literal["CORRELATION", "COVARIANCE", "LOADINGS", "RECTANGULAR", ""]
 """What the user says that a table is."""
@@ -54,7 +68,7 @@ def table_of(
         raise SycError("it holds no variables.")
     wanted = []
     for place, variable in enumerate(variables, 1):
-        name = legalised(variable.name) or f"COL({place})"
+        name = _short_name(variable.name) or f"COL({place})"
         wanted.append(with_dollar(name) if variable.type == "text" else name.replace("$", ""))
     names = distinct(wanted)
     changes = [
@@ -66,9 +80,24 @@ def table_of(
         reading.note(f"Headings were made legal and distinct: {listing(changes, most=8)}.")
     if row_names and len(row_names) == len(names) and not all(map(is_legal, row_names)):
         # Row names that repeat the headings change with them.
-        row_names = names if Names(map(legalised, row_names)).keys == names.keys else row_names
-    named = (variable._replace(name=name) for variable, name in zip(variables, names, strict=True))
+        row_names = names if Names(distinct(map(_short_name, row_names))).keys == names.keys else row_names
+    named = (
+        variable._replace(name=name, label=variable.label or (variable.name if _is_long(variable.name) else ""))
+        for variable, name in zip(variables, names, strict=True)
+    )
     return Data(named, row_names, traits)
+
+
+def _is_long(heading: str) -> bool:
+    return len(legalised(heading)) > _LONGEST_NAME and not is_legal(heading)
+
+
+def _short_name(heading: str) -> str:
+    """Of a long question, the first words of its own part: `How do you ...? - calm` and `...? [calm]` give calm."""
+    if not _is_long(heading):
+        return legalised(heading)
+    name = legalised(re.split(r" - |\[", heading)[-1]) or legalised(heading)
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME + 1].rsplit("_", 1)[0][:_LONGEST_NAME]
 
 
 def typed_variables(headings: Iterable[str], columns: Iterable[Column]) -> list[Variable]:
@@ -81,7 +110,7 @@ def typed_variables(headings: Iterable[str], columns: Iterable[Column]) -> list[
 
 def recognised(table: Data) -> Data:
     """The table, marked as a correlation or covariance matrix if it is one and does not say so itself."""
-    if table.traits.kind == "RECTANGULAR" and not table.traits.loadings:
+    if table.traits.kind == "RECTANGULAR" and not table.traits.loadings and not table.traits.is_declared:
         return table.having(table.traits._replace(kind=_matrix_kind(table)))
     return table
 
@@ -95,12 +124,26 @@ def _matrix_kind(table: Data) -> Kind:
     names_agree = sorted(Names(map(legalised, labels)).keys) == sorted(each.name.casefold() for each in numeric)
     if any(variable.type != "numbers" for variable in numeric):
         return "COVARIANCE" if names_agree else "RECTANGULAR"
-    values = np.column_stack([variable.values for variable in numeric])
-    has_unit_diagonal = not (np.abs(np.diag(values) - 1) > 1e-9).any()
-    if names_agree:
-        return "CORRELATION" if has_unit_diagonal else "COVARIANCE"
-    is_symmetric = not (np.abs(values - values.T) > 1e-9).any() and not (np.abs(values) > 1).any()
-    return "CORRELATION" if has_unit_diagonal and is_symmetric and (values % 1 > 0).any() else "RECTANGULAR"
+    return squares.kind_of(np.column_stack([variable.values for variable in numeric]), names_agree)
+
+
+def without_values(table: Data, reading: Reading) -> Data:
+    """The table with what MISSING= names made missing."""
+    numbers = [value for value in reading.missing if not isinstance(value, str)]
+    words, count = {value if isinstance(value, str) else spelled(value) for value in reading.missing}, 0
+    for variable in table if reading.missing else ():
+        if variable.type in ("numbers", "padded numbers"):
+            found = np.isin(variable.numbers(), numbers)
+        else:
+            found = np.fromiter(map(words.__contains__, variable.values), bool, table.height)
+        if found.any():
+            table = table.with_variable(
+                variable.holding(np.where(found, blank_like(variable.values, 1), variable.values))
+            )
+            count += int(found.sum())
+    if count:
+        reading.note(f"MISSING= made {counted(count, 'value')} missing.")
+    return table
 
 
 def with_headings(table: Data, note: Callable[[str], None]) -> Data:

@@ -156,7 +156,7 @@ def test_bad_input_says_what_to_do(session):
         "a fewer": "Not in all: COUNTING and CAPITALS (in a)",
         "a gap": "no loading for CUBES on FACTOR(1)",
         "a twice": "more than one variable named VISUAL",
-        "a usdata": "ROWNAME m=STATE$",
+        "a usdata": "The solutions have different variables",
         "a s": "a has pattern and s has structure",
         "fewer fewer / BOOT": "N=n says how many there were",
         "school / N=100": "a solution whose number of cases is not known",

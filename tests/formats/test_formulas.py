@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from interp import Matrix
-from interp.formats import bulk, delimited
+from interp.formats import text as delimited
 from tests.support import opened, refusal, same_table
 
 FORMULAS = [
@@ -35,7 +35,11 @@ def cells_in(name):
 @pytest.mark.parametrize("copies", [1, 40], ids=["small", "in blocks"])
 def test_formulas_are_marked_and_read_back_unmarked(name, copies, session, monkeypatch):
     if copies > 1:
-        for module, limit, value in ((delimited, "LARGE", 1000), (bulk, "_BLOCK", 3000), (bulk, "_TAIL", 300)):
+        for module, limit, value in (
+            (delimited, "LARGE", 1000),
+            (delimited, "BLOCK", 3000),
+            (delimited, "_LEAST_TAIL", 300),
+        ):
             monkeypatch.setattr(module, limit, value)
         monkeypatch.setattr(delimited, "table_in", None)
     texts = (FORMULAS + ORDINARY) * copies

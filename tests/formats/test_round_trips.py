@@ -17,7 +17,8 @@ from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 from interp import Matrix, Session, SycError, formats
-from interp.formats import delimited, excel
+from interp.formats import excel
+from interp.formats import text as delimited
 from interp.formats.tables import Reading
 from interp.model.data import Data
 from tests.support import close, opened, refusal, said, same_table
@@ -159,7 +160,7 @@ def test_parquet_types():
     assert [table[name][0] for name in ("d$", "id$", "c$")] == ["2020-01-02", str(2**60 + 1), "u"]
 
 
-@pytest.mark.parametrize(("index", "names"), [(["ohio", "utah"], ("ohio", "utah")), ([7, 3], None)])
+@pytest.mark.parametrize(("index", "names"), [(["ohio", "utah"], ("ohio", "utah")), ([7, 3], ("7", "3")), ([0, 1], None)])
 def test_the_index_of_a_pandas_file_is_row_names_or_nothing(index, names):
     pl.DataFrame({"x": [1.0, 2.0], "__index_level_0__": index}).write_parquet("f.parquet")
     table = opened("f.parquet")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from interp import Matrix
-from interp.formats import bulk, delimited
+from interp.formats import text as delimited
 from tests.support import close, opened, refusal, said, same_table
 
 HEAD = ["NAME", "AGE", "SCORE"]
@@ -54,7 +54,11 @@ def forms(rows):
 def copies(request, monkeypatch):
     """With many copies of the rows and small limits, a file takes the path of a large one."""
     if request.param > 1:
-        for module, name, value in ((delimited, "LARGE", 1000), (bulk, "_BLOCK", 3000), (bulk, "_TAIL", 300)):
+        for module, name, value in (
+            (delimited, "LARGE", 1000),
+            (delimited, "BLOCK", 3000),
+            (delimited, "_LEAST_TAIL", 300),
+        ):
             monkeypatch.setattr(module, name, value)
     return request.param
 
@@ -120,8 +124,8 @@ def test_headings_are_made_legal_with_a_note(folder, session):
         ("a\tb\n1,234\t2\n", "DECIMAL=POINT", {"a": [1234], "b": [2]}),
         ("x,y\na,b\n1,2\n", "HEADER=2", {"a": [1], "b": [2]}),
         ("n,v\na,1\nb,2\nc,3\nTotal,6\n", "FOOTER=1", {"n$": ["a", "b", "c"], "v": [1, 2, 3]}),
-        ("name,1,2,3\nAnn,5,4,4\n", "", {"name$": ["Ann"], "V1": [5], "V2": [4], "V3": [4]}),
-        ("state,1990,2000\nOhio,5,4\n", "", {"state$": ["Ohio"], "V1990": [5], "V2000": [4]}),
+        ("name,1,2,3\nAnn,5,4,4\n", "HEADER=1", {"name$": ["Ann"], "V1": [5], "V2": [4], "V3": [4]}),
+        ("1,2,3\n1.5,4,4\n", "", {"COL(1)": [1, 1.5], "COL(2)": [2, 4], "COL(3)": [3, 4]}),
         ("Ann,5,4\nBo,1,2\n", "", {"COL$(1)": ["Ann", "Bo"], "COL(2)": [5, 1], "COL(3)": [4, 2]}),
         ("A title\n\nscore\n1\n2\n", "", {"score": [1, 2]}),
         ("a;b\n", "", {"a": [], "b": []}),

@@ -36,7 +36,9 @@ def check(session, content, expected, options="", rows=None):
         ("1.234|2.345", "", {"x": [1.234, 2.345]}),
         ("1.234|2.345", "DECIMAL=COMMA", {"x": [1234, 2345]}),
         ("1_000|2_000", "", {"x$": ["1_000", "2_000"]}),
-        ("inf|-inf", "", {"x$": ["inf", "-inf"]}),
+        ("inf|-Inf|2", "", {"x": [NAN, NAN, 2]}),
+        ("1|*|#N/A|#NULL!", "", {"x": [1, NAN, NAN, NAN]}),
+        ("1|-9|no|9", "MISSING=-9 'no'", {"x": [1, NAN, NAN, 9]}),
         ("9007199254740992|100000000000000000000000|1e300", "", {"x": [2**53, 1e23, 1e300]}),
     ],
     ids=ascii,
@@ -94,10 +96,9 @@ def test_another_column_shows_the_decimal_mark(row, expected, session):
     close(session.data, [expected])
 
 
-@pytest.mark.parametrize("mark", ".,")
-def test_three_decimals_throughout_between_semicolons_get_a_note(mark, session):
-    notes = check(session, f"a;b\n1{mark}234;1\n2{mark}500;2\n", {"a": [1.234, 2.5], "b": [1, 2]})
-    assert f"1{mark}234 was read as having three decimals" in notes
+def test_between_semicolons_a_comma_is_decimal_and_a_point_is_in_doubt(session):
+    check(session, "a;b\n1,234;1\n2,500;2\n", {"a": [1.234, 2.5], "b": [1, 2]})
+    assert "DECIMAL=POINT" in refusal(session, use("a;b\n1.234;1\n2.500;2\n"))
 
 
 def test_a_file_with_both_marks_cannot_settle_a_third_column(session):
@@ -203,21 +204,22 @@ def test_a_row_of_the_wrong_length(content, message, session):
     [
         (",a,b\na,4,1\nb,1,9\n", "covariance"),
         (",a,b\na,1,.5\nb,.5,1.001\n", "covariance"),
-        (",a,b\na,1,.5\nb,.5,.9\n", "covariance"),
+        (",a,b\na,1,.5\nb,.5,.9\n", ""),
+        (",0,1\n0,1,2\n1,3,5\n", ""),
         (",a,b\nA,1,0\nB,0,1\n", "correlation"),
         ("name,A,B\na,4,1\nb,1,9\n", "covariance"),
         (",a 1,b 2\na 1,4,1\nb 2,1,9\n", "covariance"),
         ("a,b\n1,-.5\n-.5,1\n", "correlation"),
         ("a,b\n1,0\n0,1\n", ""),
-        ("a,b\n1,.5\n.501,1\n", ""),
-        ("a,b\n1,.501\n.5,1\n", ""),
+        ("a,b\n1,.5\n.501,1\n", "correlation"),
+        ("a,b\n1,.502\n.5,1\n", ""),
         ("a,b\n1,-1.5\n-1.5,1\n", ""),
         ("a,b\n1,.5\n.5,.9\n", ""),
         (",a,b\na,4,1\nc,1,9\n", ""),
         (",a\na,1\n", ""),
         ("a b c\n4\n1 9\n2 3 16\n", "covariance"),
         ("a 4\nb 1 9\nc 2 3 16\n", "covariance"),
-        ("a 1\nb .5 1\nc .2 .3 .9\n", "covariance"),
+        ("a 1\nb .5 1\nc .2 .3 .4\n", "covariance"),
         ("a 1\nb -2 1\nc .2 .3 1\n", "covariance"),
         ("a b\na 4\nb 1 9\n", "covariance"),
         ("a 1\nb .5 1\n", "correlation"),

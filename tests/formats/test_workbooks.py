@@ -153,10 +153,10 @@ def test_rows_of_error_values_are_cases(session):
     close(session.data, [[1, 2], [np.nan] * 2, [3, 5], [4, 1], [np.nan] * 2])
 
 
-@pytest.mark.parametrize(("headings", "options"), [([["x", "y"]], ""), ([], "HEADER=0")])
-def test_the_first_case_may_be_error_values(headings, options):
+@pytest.mark.parametrize("headings", [[["x", "y"]], []])
+def test_the_first_case_may_be_error_values(headings):
     name = workbook([*headings, ["#N/A", "#N/A"], [1, 2], [4, 3], ["#N/A", ""]])
-    close(opened(name, options), [[np.nan] * 2, [1, 2], [4, 3], [np.nan] * 2])
+    close(opened(name), [[np.nan] * 2, [1, 2], [4, 3], [np.nan] * 2])
 
 
 def test_merged_cells_give_their_value_to_each_case(session):

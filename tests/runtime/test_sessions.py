@@ -97,7 +97,7 @@ def test_numbers_with_a_stray_word(session):
     assert "case 3 is 'absent'" in refusal(session, "STATISTICS")
     assert "case 3 is 'absent'" in refusal(session, "IF y=3 THEN LET x=0")
     assert "Row 3 is 'absent'" in refusal(session, "USE f / MATRIX=m\nMAT m=m+1")
-    assert "case 3 is 'absent'" in refusal(session, "MATCH f f")
+    assert "line 4 has 'absent'" in refusal(session, "MATCH f f")
     session.run("BY x\nWORK s\nSTATISTICS y / SUM\nUSE s / MATRIX=s")
     close(session["s"].columns[1], [51, 4, 7, 1, 3])
     for mend in ("LET x=VAL(x)", "RECODE x / '2'='3'\nRECODE x / 'absent'=."):

@@ -16,6 +16,7 @@ from interp.procedures.factor import saves
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.fit import FactorFit
 from interp.procedures.factor.input_matrix import input_matrix
+from interp.procedures.factor.plausibility import require_plausible_cases
 from interp.procedures.factor.recipe import recipe_of
 from interp.procedures.factor.retaining import retained
 from interp.procedures.factor.solver import Solver
@@ -116,6 +117,7 @@ _OPTIONS = (
         "Repair a matrix that has negative eigenvalues.",
         example="TYPE CORRELATION\nINPUT a b c\nRUN\n1\n.9 1\n.9 .5 1\n~\nFACTOR\nESTIMATE / SMOOTH",
     ),
+    Option("ASIS", "Factor the cases as they are, even with values such as -999 that look like codes for missing."),
     Option("SORT", "Print the variables grouped by factor.", example="ROTATE=VARIMAX SORT"),
     Option(
         "BLANK",
@@ -169,6 +171,8 @@ def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     variables = [runtime.data.table.variable(name) for name in modelled] or numeric_variables(runtime, ())
     if len(variables) < 2:
         raise SycError("Factoring needs at least two variables.")
+    if not runtime.data.is_matrix and "ASIS" not in options:
+        require_plausible_cases(runtime.data, variables)
     solver = Solver(recipe_of(runtime, options, names_of(variables)))
 
     def fit(group: Group) -> Fit:

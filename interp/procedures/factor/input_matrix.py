@@ -8,6 +8,7 @@ import numpy as np
 
 from interp.declarations.options import Options
 from interp.errors import SycError, counted, listing
+from interp.formats import squares
 from interp.limits import require_memory
 from interp.model.data import Variable, names_of
 from interp.model.matrix import Floats, a_matrix_of
@@ -138,17 +139,11 @@ def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Float
     values = np.column_stack([variable.numbers()[group.rows][rows] for variable in chosen])
     if is_correlation:
         np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
-    # Some programs print zeros, not blanks, above the diagonal.
-    above = np.triu_indices(len(values), 1)
-    if not values[above].any() and not np.isnan(values.T[above]).all():
-        values[above] = values.T[above]
-    elif not values.T[above].any() and not np.isnan(values[above]).all():
-        values.T[above] = values[above]
-    scale = np.sqrt(np.abs(np.outer(np.diag(values), np.diag(values))))
-    full: Floats = np.fmax(values, values.T)
+    values = squares.completed(values)
+    full: Floats = (values + values.T) / 2
     faults = {
         "is missing": np.isnan(full),
-        "differs above and below the diagonal": np.abs(values - values.T) > 1e-8 * scale,
+        "differs above and below the diagonal": squares.disagreements(values),
         "is not a positive variance": np.diag(np.diag(full) <= 0),
     }
     if is_correlation:

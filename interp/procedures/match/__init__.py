@@ -12,9 +12,10 @@ from interp.expressions.lists import variable_places
 from interp.model.names import Names
 from interp.procedures.match import saves
 from interp.procedures.match.comparing import compare
+from interp.procedures.match.finding import load
 from interp.procedures.match.fit import MatchFit
 from interp.procedures.match.invariance import Invariance, invariance_of
-from interp.procedures.match.loadings import Loadings, load
+from interp.procedures.match.loadings import Loadings
 from interp.procedures.match.rekeying import rekeyed
 from interp.runtime.fit import Fit
 from interp.runtime.handlers import Analysis
@@ -23,6 +24,9 @@ from interp.runtime.state import Runtime
 _OPTIONS = (
     Option("ROWS", "What the rows are, in matrices that FACTOR did not make.", choices=("VARIABLES", "FACTORS")),
     Option("COMMON", "Use the variables that all solutions have."),
+    Option("POSITION", "Pair the variables by their order, whatever their names."),
+    Option("BLANK", "Count loadings that a table leaves blank as 0."),
+    Option("ASIS", "Take all figures as loadings, even a few that are far larger than the rest."),
     Option("STRUCTURE", "Compare the structures of kept solutions, not their patterns."),
     Option(
         "TOP",

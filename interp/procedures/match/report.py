@@ -91,8 +91,12 @@ def _how_read(matching: Matching) -> Iterator[str]:
         names_by_description.setdefault(description, []).append(name)
     for description, names in names_by_description.items():
         yield f"{listing(names)}: {description}."
-    named = all(solution.variables for solution in matching.solutions)
-    yield "Variables are aligned by name." if named else "Variables are aligned by position, since not all are named."
+    if "POSITION" in matching.options:
+        yield "Variables are aligned by position."
+    elif all(solution.variables for solution in matching.solutions):
+        yield "Variables are aligned by name."
+    else:
+        yield "Variables are aligned by position, since not all are named."
 
 
 def _pairing(comparison: Comparison) -> Iterator[Result]:

@@ -257,6 +257,8 @@ def cautions(matching: Matching) -> str:
         "and a high value does not show that two factors mean the same.",
         "The marks .85 (fair) and .95 (high) are a convention (Lorenzo-Seva and ten Berge 2006).",
     ]
+    if "BLANK" in matching.options:
+        sentences.append("Blank loadings were counted as 0, which changes congruence, and most often lowers it.")
     if shares_cases(matching):
         sentences.append("Solutions of the same cases differ by method or variables, not as populations do.")
     if any(solution.kind is None for solution in matching.solutions):

@@ -19,7 +19,7 @@ _NOTE = re.compile(r"(notes?|sources?)[.:]|\*", re.IGNORECASE)
 def without_footer(rows: list[Row], reading: Reading) -> list[Row]:
     """The rows without those that FOOTER= names, or without the remarks under the table."""
     if reading.footer is not None:
-        if reading.footer >= len(rows):
+        if reading.footer and reading.footer >= len(rows):
             raise SycError(f"FOOTER={reading.footer} leaves nothing.")
         return rows[: len(rows) - reading.footer]
     for start in range(max(len(rows) - 10, 2), len(rows)):

@@ -6,13 +6,13 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, islice, pairwise
 
 from interp.errors import SycError
 from interp.formats.cells import Cell, is_number
-from interp.formats.headings import has_plain_headings
 from interp.formats.rows import SAMPLE_ROWS, Row
+from interp.formats.text.headings import has_plain_headings
 
 BLANKS = " "
 """Any run of blanks and tabs."""
@@ -33,12 +33,19 @@ def without_declaration(text: str) -> tuple[str, str | None]:
     return (text[declared.end() :], declared[1]) if declared else (text, None)
 
 
-def rows_of(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
+def rows_of(text: str, separator: str, first_line: int = 1, widths: Sequence[int] = ()) -> Iterator[Row]:
     lines = io.StringIO(text, newline="")
+    if widths:
+        cuts = list(pairwise([0, *accumulate(widths)]))
+        for number, line in enumerate(lines, first_line):
+            if len(line.rstrip()) > sum(widths):
+                raise SycError(f"line {number} has {len(line.rstrip())} characters, and WIDTHS covers {sum(widths)}.")
+            yield Row(number, [line[start:end].strip() for start, end in cuts], line)
+        return
     if separator == BLANKS:
         for number, line in enumerate(lines, first_line):
             quoted = (inner.replace('""', '"') or bare for inner, bare in _BETWEEN_BLANKS.findall(line))
-            yield Row(number, list(quoted) if '"' in line else list(line.split()), line.startswith('"'))
+            yield Row(number, list(quoted) if '"' in line else list(line.split()), line)
         return
     csv.field_size_limit(1 << 30)
     taken: list[str] = []
@@ -55,9 +62,18 @@ def rows_of(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
                 raise OpenQuoteError(f"a quote on line {first_line} is never closed.")
             return
         stripped: list[Cell] = [cell.strip() for cell in cells]
-        yield Row(first_line, stripped, taken[0].startswith('"'))
+        if separator == "|" and taken[0].startswith("|"):
+            stripped = _markdown_cells(stripped)
+        yield Row(first_line, stripped, taken[0])
         first_line += len(taken)
         taken.clear()
+
+
+def _markdown_cells(cells: list[Cell]) -> list[Cell]:
+    """Those between a row's outer bars. The rule under the headings is a blank row."""
+    inner = cells[1:-1] if cells[-1] == "" else cells[1:]
+    is_rule = all(re.fullmatch(":?-{2,}:?|:-:?|-:", str(cell)) for cell in inner)
+    return [""] * len(inner) if is_rule else inner
 
 
 def separator_of(text: str) -> str:

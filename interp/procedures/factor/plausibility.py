@@ -1,0 +1,80 @@
+"""Refuses to factor as cases what is plainly something else: a matrix, or codes for missing values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from interp.errors import SycError, listing
+from interp.formats import squares
+from interp.model.data import Variable
+from interp.model.matrix import Floats, spelled
+from interp.runtime.dataset import Dataset
+
+_MOST_BESIDE_A_MATRIX = 6
+"""Rows or columns, such as those of means."""
+_SIZES = [9, *(10**digits - less for digits in range(2, 7) for less in (1, 2, 3))]
+_SIZES += [int(digit * count) for digit in "678" for count in range(2, 6)]
+_CODES = [*_SIZES, *(-size for size in (*_SIZES, 7, 8))]
+
+
+def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> None:
+    if not data.table.traits.is_declared and _holds_a_matrix(data):
+        raise SycError(
+            "The data look like a matrix of correlations or covariances, and would be factored as cases.",
+            hint="Say what they are: USE the file with / TYPE=CORRELATION, TYPE=COVARIANCE or TYPE=RECTANGULAR.",
+        )
+    rows = data.selection.chosen if data.selection else slice(None)
+    for variable in variables:
+        if found := _codes_among(variable.numbers()[rows]):
+            codes, (low, high) = [spelled(code) for code in found[0]], map(spelled, found[1])
+            raise SycError(
+                f"{variable.name} has {listing(codes)} among values from {low} to {high}, which looks like a code for"
+                " missing.",
+                hint=f"USE the file with / MISSING={' '.join(codes)}, or RECODE it. If it is real, add / ASIS here.",
+            )
+
+
+def _holds_a_matrix(data: Dataset) -> bool:
+    """Whether some square near the top left corner is symmetric or a triangle."""
+    columns = [variable.values for variable in data.table if variable.type == "numbers"]
+    if len(columns) > data.table.height + _MOST_BESIDE_A_MATRIX or len(columns) < 3:
+        return False
+    top = np.column_stack([column[: len(columns) + _MOST_BESIDE_A_MATRIX] for column in columns])
+    for size in range(max(len(columns) - _MOST_BESIDE_A_MATRIX, 3), min(top.shape) + 1):
+        # Cases far outnumber their variables, unless several groups' matrices stand one under another.
+        if data.table.height > size + _MOST_BESIDE_A_MATRIX and data.table.height % size:
+            continue
+        for row, column in product(range(len(top) - size + 1), range(len(columns) - size + 1)):
+            square = top[row : row + size, column : column + size]
+            if _is_symmetric(square[:8, :8]) and _is_symmetric(square):
+                return True
+    return False
+
+
+def _is_symmetric(square: Floats) -> bool:
+    full = squares.completed(square)
+    below = full[np.tril_indices(len(full), -1)]
+    # A few small whole numbers can be symmetric by chance.
+    is_telling = len(set(below.tolist())) > 2 and (len(full) > 4 or (below % 1 > 0).any())
+    is_bounded = not (full**2 > 1.01 * np.outer(np.diag(full), np.diag(full))).any()
+    return bool(is_telling and is_bounded and not np.isnan(below).any() and not squares.disagreements(full).any())
+
+
+def _codes_among(values: Floats) -> tuple[list[float], tuple[float, float]] | None:
+    """Values such as -9 and 999 that lie farther from all the rest than twice their range, and that range."""
+    if not len(values) or not {np.fmin.reduce(values), np.fmax.reduce(values)} & set(_CODES):
+        return None
+    distinct = np.unique(values[~np.isnan(values)])
+    rest = distinct[~np.isin(distinct, _CODES)]
+    if len(rest) < 2:
+        return None
+    reach = 2 * (rest[-1] - rest[0])
+    is_far = (distinct < rest[0] - reach) | (distinct > rest[-1] + reach)
+    # A scale may itself reach 9, or -9.
+    near = distinct[~is_far]
+    reach = 2 * (near[-1] - near[0])
+    codes = distinct[(distinct < near[0] - reach) | (distinct > near[-1] + reach)]
+    return (codes.tolist(), (float(near[0]), float(near[-1]))) if len(codes) else None
