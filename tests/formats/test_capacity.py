@@ -177,7 +177,7 @@ def test_parquets_largest_exact_whole_number_and_its_infinity(session):
     pl.DataFrame({"x": [2**53, -(2**53)], "y": [1e20, 0]}).write_parquet("f.parquet")
     same_table(opened("f.parquet"), Matrix.of_columns({"x": [2.0**53, -(2.0**53)], "y": [1e20, 0]}))
     pl.DataFrame({"x": [1.0, 2.0, -np.inf]}).write_parquet("f.parquet")
-    assert "case 3 of x is infinite" in refusal(session, "USE f.parquet")
+    assert "Infinity was read as missing: 1 value of x" in said(session.run("USE f.parquet"))
 
 
 def labelled(label):
