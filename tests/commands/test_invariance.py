@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import chi2
 from threadpoolctl import threadpool_limits
 
 from interp import Session
@@ -232,3 +233,8 @@ def test_a_group_that_is_too_small_or_degenerate_is_refused():
     second[20:, 0] = 1
     second[:10, 6] = second[10:20, 7] = np.nan
     assert "V1: constant" in refusal(kept([first, second], "NUMBER=2 PAIRWISE SMOOTH"), MATCH)
+
+
+def test_blame_is_adjusted_for_the_tests_of_held_variables_only():
+    table = pupils().run(f"{MATCH} FREE=lozenges").table("Most to blame").to_dict()
+    assert table["Adjusted p"] == pytest.approx(chi2.sf(table["Chi-sq"], table["df"]) * 2 * (len(TESTS) - 1))

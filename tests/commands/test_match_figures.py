@@ -7,7 +7,7 @@ import pytest
 
 from interp import Session
 from tests.expected import agree, column, from_r, with_pupils
-from tests.support import said, saved
+from tests.support import said, saved, with_data, with_matrix
 
 MATCH, BOOT = from_r("match"), from_r("boot")
 every_shape = pytest.mark.parametrize("shape", ["three with three", "two with three", "three with two"])
@@ -243,3 +243,64 @@ def test_boot_draws_as_many_cases_as_the_frequencies_count_and_keeps_their_weigh
 
     squared = ((errors(0) - errors(1)) ** 2).sum(axis=1)
     assert 1 - column(table, "Expected")[0] == pytest.approx(squared.mean() / 2, rel=0.12)
+
+
+def errors_of_the_first_component(values, samples, matrix):
+    own = first_component(values, None, matrix)
+    refits = np.array([first_component(sample, None, matrix) for sample in samples])
+    return (refits * np.sign(refits @ own)[:, None] - own) * np.sign(own.sum())
+
+
+def test_the_n_of_a_table_counts_complete_cases_however_many_the_other_solution_dropped():
+    random = np.random.default_rng(5)
+    values = random.normal(size=(300, 1)) + random.normal(size=(300, 4))
+    session = with_data(np.vstack([values, np.tile([1, 1, 1, np.nan], (300, 1))]))
+    session.run("ESTIMATE / NUMBER=1 NAME=a")
+    session["b"] = np.asarray(session["a"]).round(2)
+    table = session.run("MATCH a b / BOOT=3000 N=100").table("Bootstrap")
+    own, other = (errors_of_the_first_component(values, random.choice(values, (1500, n)), "CORR") for n in (300, 100))
+    assert 1 - column(table, "Expected")[0] == pytest.approx(((own - other) ** 2).sum(axis=1).mean() / 2, rel=0.15)
+
+
+def test_boot_of_a_covariance_matrix_draws_normal_samples_in_its_units():
+    random = np.random.default_rng(5)
+    values = (random.normal(size=(200, 1)) + random.normal(size=(200, 4))) * [1, 1.5, 2, 3]
+    session = with_matrix(np.cov(values.T), "COVARIANCE")
+    session.run("ESTIMATE / COV N=200 NUMBER=1 NAME=a")
+    session["b"] = np.asarray(session["a"]).round(2)
+    table = session.run("MATCH a b / BOOT=3000").table("Bootstrap")
+    samples = random.multivariate_normal(np.zeros(4), np.cov(values.T), (1500, 200))
+    squared = (errors_of_the_first_component(values, samples, "COV") ** 2).sum(axis=1)
+    assert 1 - column(table, "Expected")[0] == pytest.approx(squared.mean() / 2, rel=0.12)
+
+
+def test_boot_refits_a_rekeyed_solution_as_rekeyed():
+    random = np.random.default_rng(5)
+    first, second = random.normal(size=(2, 200, 1)) + random.normal(size=(2, 200, 6))
+    session = with_data(np.vstack([first, second * [1, 1, 1, 1, 1, -1]]), g=np.repeat([1, 2], 200))
+    results = session.run("BY g\nESTIMATE / NUMBER=1 NAME=m\nMATCH m / REKEY BOOT=3000")
+    assert "REKEY reflected V6" in said(results)
+    own, other = (
+        errors_of_the_first_component(each, random.choice(each, (1500, 200)), "CORR") for each in (first, second)
+    )
+    shortfall = ((own - other) ** 2).sum(axis=1).mean() / 2
+    assert 1 - column(results.table("Bootstrap"), "Expected")[0] == pytest.approx(shortfall, rel=0.12)
+
+
+def test_the_least_p_of_a_variable_does_not_grow_with_the_number_of_solutions():
+    random = np.random.default_rng(5)
+    values = random.normal(size=(1500, 1)) + random.normal(size=(1500, 6))
+    values[:500, 0] = random.normal(size=500)
+    session = with_data(values, g=np.repeat([1, 2, 3], 500))
+    items = saved(session, "ITEMS", "BY g\nESTIMATE / NUMBER=1 NAME=m\nMATCH m / BOOT=199")
+    agree(column(items, "P")[0], 1 / (199 + 1), 1e-12)
+
+
+def test_among_eight_like_groups_some_variable_stands_out_about_once_in_twenty():
+    random, alarms = np.random.default_rng(6), 0
+    for _ in range(50):
+        values = random.normal(size=(2400, 1)) + random.normal(size=(2400, 5))
+        session = with_data(values, g=np.repeat(np.arange(8), 300))
+        items = saved(session, "ITEMS", "PRINT NONE\nBY g\nESTIMATE / NUMBER=1 NAME=m\nMATCH m / BOOT=99")
+        alarms += (column(items, "P") < 0.05).any()
+    assert alarms <= 6

@@ -193,6 +193,7 @@ def test_limits_tests_and_flags_err_as_often_as_they_say():
         ("MODEL wine = beer*spirits + spirits*beer", "is in the model twice"),
         ("LET constant=2\nMODEL wine = CONSTANT + beer", "could be the constant of the model"),
         ("CATEGORY beer\nMODEL wine = CONSTANT + beer\nESTIMATE", "BEER is a CATEGORY"),
+        ("CATEGORY beer\nCATEGORY spirits\nMODEL wine = CONSTANT + beer\nESTIMATE", "BEER is a CATEGORY"),
         ("LET k=.1\nMODEL wine = CONSTANT + beer + k\nESTIMATE", "k is constant"),
         ("LET k=.1\nMODEL k = CONSTANT + beer\nESTIMATE", "nothing to explain"),
         (
@@ -219,3 +220,9 @@ def test_a_case_off_an_otherwise_exact_line_has_no_studentized_residual(session)
     text = said(session.run("REGRESS\nMODEL y = CONSTANT + x\nWORK e\nESTIMATE\nUSE e"))
     assert "Case 5 is an outlier (the other cases fit exactly)" in text
     assert np.isnan(session.data.to_dict()["STUDENT"]).tolist() == [False] * 4 + [True]
+
+
+def test_an_outlier_keeps_its_case_number_after_incomplete_cases():
+    values = np.random.default_rng(2).normal(size=(30, 2))
+    values[[2, 5], 1], values[20, 0] = np.nan, 40
+    assert "Case 21 is an outlier" in said(with_data(values, "REGRESS").run("MODEL v1 = CONSTANT + v2\nESTIMATE"))
