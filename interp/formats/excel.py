@@ -27,9 +27,9 @@ from python_calamine import (
 
 from interp.errors import SycError, counted, did_you_mean, listing
 from interp.formats.cells import Cell, is_number, require_plain_text
-from interp.formats.text.layout import table_in
 from interp.formats.rows import Row
 from interp.formats.tables import Reading, columns_to_write, empty_cases
+from interp.formats.text.layout import table_in
 from interp.model.data import Data
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767

@@ -202,3 +202,15 @@ def test_a_survey_is_matched_with_a_paper_by_wording_or_by_position(cases, sessi
     assert "/ POSITION" in refusal(session, "MATCH ours t.txt")
     session.run("MATCH ours t.txt / POSITION NAME=theirs")
     close(np.sort(np.abs(session["theirs"])[0]), [0.05, 0.7])
+
+
+@pytest.mark.parametrize("content", [",F1\na,.7\nb,(.3)\nc,.5\n", "a 1\nb (.3) 1\nc .2 .4 1\n"])
+def test_brackets_that_may_stand_for_a_minus_are_asked_about(content, session):
+    write(content)
+    assert "(.3) could be negative" in refusal(session, "USE t.txt" + (" / TYPE=LOADINGS" if "F1" in content else ""))
+
+
+def test_rules_totals_and_fences_are_no_loadings(session):
+    write("```csv\n,F1,F2\n,-,-\na,.7,.1\ntotal,.6,.2\nb,.1,.9\nTotal,1.4,1.2\n```\n")
+    session.run("USE t.txt / TYPE=LOADINGS")
+    assert (session.data.row_names, session.data.column_names) == (("a", "total", "b"), ("F1", "F2"))

@@ -160,7 +160,9 @@ def test_parquet_types():
     assert [table[name][0] for name in ("d$", "id$", "c$")] == ["2020-01-02", str(2**60 + 1), "u"]
 
 
-@pytest.mark.parametrize(("index", "names"), [(["ohio", "utah"], ("ohio", "utah")), ([7, 3], ("7", "3")), ([0, 1], None)])
+@pytest.mark.parametrize(
+    ("index", "names"), [(["ohio", "utah"], ("ohio", "utah")), ([7, 3], ("7", "3")), ([0, 1], None)]
+)
 def test_the_index_of_a_pandas_file_is_row_names_or_nothing(index, names):
     pl.DataFrame({"x": [1.0, 2.0], "__index_level_0__": index}).write_parquet("f.parquet")
     table = opened("f.parquet")

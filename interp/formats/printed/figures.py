@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from interp.errors import listing
+from interp.errors import SycError, listing
 from interp.formats.cells import Cell, as_text, value_of
 from interp.formats.rows import Row
 from interp.formats.tables import Reading
@@ -73,3 +73,12 @@ def name_in(cells: Iterable[Cell]) -> str:
 def note_set_aside(things: Iterable[str], reading: Reading) -> None:
     if named := listing(things, most=12):
         reading.note(f"Set aside: {named}.")
+
+
+def refuse_accountants_minus(cells: Iterable[Cell]) -> None:
+    """Brackets may set a figure off, or make it negative. A minus sign elsewhere settles which."""
+    present = [cell for cell in cells if figure(cell) is not None]
+    bracketed = [cell for cell in present if isinstance(cell, str) and cell.startswith("(")]
+    if bracketed and not any((figure(cell) or 0) < 0 for cell in present):
+        hint = "Write a minus sign for the brackets, or take them off."
+        raise SycError(f"{bracketed[0]} could be negative, or only set off.", hint=hint)

@@ -18,6 +18,7 @@ from interp.formats.printed.figures import (
     is_remark,
     name_in,
     note_set_aside,
+    refuse_accountants_minus,
 )
 from interp.formats.rows import Row
 from interp.formats.tables import Reading, table_of, typed_variables
@@ -53,13 +54,16 @@ def loadings_in(rows: Sequence[Row], reading: Reading, is_packed: bool) -> Data:
     # Where the rows are the factors, a column called M or N is a variable.
     are_factors = row_names is not None and all(map(FACTOR_NAME.fullmatch, row_names))
     factors = []
+    figures: list[Cell] = []
     for place, (name, cells) in enumerate(columns[leading:], leading + 1):
         if not are_factors and _is_no_factor(name, cells, [name for name, _ in columns[leading:]]):
             set_aside.append(f"the column {name or place}")
         else:
+            figures += cells
             factors.append((name, np.array([_loading(cell, row) for cell, row in zip(cells, body, strict=True)])))
     if not factors:
         raise SycError("it holds no loadings.")
+    refuse_accountants_minus(figures)
     note_set_aside(set_aside, reading)
     variables = typed_variables(*zip(*factors, strict=True))
     return table_of(variables, reading.quiet(), row_names, Traits(is_declared=True))
@@ -93,7 +97,7 @@ def _parts(rows: Sequence[Row], reading: Reading) -> tuple[Row | None, list[Row]
         first = next((place for place, row in enumerate(rows) if not _is_heading(row)), len(rows))
     while reading.header is None and 0 < first < len(rows) and _is_whole_loadings(rows[first - 1], rows[first]):
         first -= 1
-    end = next((place for place in range(first + 1, len(rows)) if _SUMMARY.match(_words(rows[place]))), len(rows))
+    end = next((place for place in range(first + 1, len(rows)) if _is_summary(rows[place])), len(rows))
     body = [row for row in rows[first:end] if _has_loadings(row)]
     if not body:
         raise SycError("it holds no loadings.")
@@ -101,13 +105,25 @@ def _parts(rows: Sequence[Row], reading: Reading) -> tuple[Row | None, list[Row]
     if end < len(rows):
         set_aside.append(f"{counted(len(rows) - end, 'row')} from line {rows[end].line} on")
     # The name of a first group of items may stand between the headings and the loadings.
-    above = [row for row in rows[:first] if row.filled > 1 or row.used != [0]] or rows[:first]
+    above = [row for row in rows[:first] if row.used != [0] and not _is_rule(row)] or rows[:first]
     return (above[-1] if above else None), body, set_aside
+
+
+def _is_rule(row: Row) -> bool:
+    """Nothing but dashes."""
+    return len(_figures(row)) == row.filled and bool(np.isnan(_figures(row)).all())
+
+
+def _is_summary(row: Row) -> bool:
+    is_total = re.match(r"(?i)(total|sum)\b", _words(row)) and any(abs(value) > 1 for value in _figures(row))
+    return bool(is_total or _SUMMARY.match(_words(row)))
 
 
 def _is_whole_loadings(row: Row, below: Row) -> bool:
     """Such as a target's `1 0`."""
-    return not _is_heading(row) and len(row.cells) == len(below.cells) and len(_figures(row)) == len(_figures(below))
+    if _is_heading(row) or np.isnan(_figures(row)).all():
+        return False
+    return len(row.cells) == len(below.cells) and len(_figures(row)) == len(_figures(below))
 
 
 def _has_loadings(row: Row) -> bool:

@@ -21,6 +21,7 @@ from interp.formats.printed.figures import (
     is_set_off,
     name_in,
     note_set_aside,
+    refuse_accountants_minus,
 )
 from interp.formats.rows import Row
 from interp.formats.tables import Reading, table_of, typed_variables
@@ -206,6 +207,8 @@ def _is_plainly_printed(attempt: _Attempt, cells: list[list[Cell]]) -> bool:
         if len(values) == 2:
             return attempt.is_named_twice or (are_correlations and (attempt.is_ragged or is_labelled))
         return attempt.is_ragged or is_labelled or are_correlations
+    if len(figures) < values.size and not is_labelled:
+        return False
     is_plain = len(figures) == values.size and all(map(is_number, figures))
     if is_plain and not attempt.set_aside and not attempt.has_numbered_headings and not attempt.is_ragged:
         return False
@@ -238,6 +241,7 @@ def _missing_name(attempt: _Attempt, values: Floats, reading: Reading) -> str | 
 def _table(attempt: _Attempt, cells: list[list[Cell]], reading: Reading) -> Data:
     values, names, set_aside = _values(cells), attempt.names, attempt.set_aside
     kind: Kind = "CORRELATION"
+    refuse_accountants_minus(cell for i, row in enumerate(cells) for j, cell in enumerate(row) if i != j)
     is_marked = _has_marked_diagonal(cells)
     if not is_marked and (another := _missing_name(attempt, values, reading)) is not None:
         is_lower = len(attempt.lines[0].figures) == 1

@@ -29,6 +29,8 @@ class OpenQuoteError(SycError):
 def without_declaration(text: str) -> tuple[str, str | None]:
     """The text without Excel's `sep=;` line or a final Ctrl-Z, and the separator that the line names."""
     text = text.removesuffix("\x1a")
+    if text.startswith("```"):  # Pasted with Markdown's fence around it.
+        text = re.sub(r"(?m)^```\w*", "", text)
     declared = _DECLARATION.match(text)
     return (text[declared.end() :], declared[1]) if declared else (text, None)
 
