@@ -48,14 +48,13 @@ def may_hold_reliabilities(values: Floats) -> bool:
 def kind_of(values: Floats, names_agree: bool) -> Kind:
     """`names_agree` tells whether the rows have the names of the columns."""
     full = completed(values)
-    differing = disagreements(full).mean()
+    differing = disagreements(full).any()
     if has_unit_diagonal(full):
         is_plain = not differing and not (np.abs(full) > 1).any() and (full % 1 > 0).any()
         return "CORRELATION" if names_agree or is_plain else "RECTANGULAR"
     if may_hold_reliabilities(full):
         return "RECTANGULAR"
-    # A few differences between the halves are slips of typing, which an analysis will name.
-    if names_agree:
-        return "COVARIANCE" if differing < 0.3 else "RECTANGULAR"
+    if names_agree:  # If its halves differ, an analysis will say where.
+        return "COVARIANCE"
     is_bounded = (np.diag(full) > 0).all() and (full**2 <= np.outer(np.diag(full), np.diag(full))).all()
     return "COVARIANCE" if len(full) > 2 and not differing and is_bounded and (full % 1 > 0).any() else "RECTANGULAR"

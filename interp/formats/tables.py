@@ -122,6 +122,7 @@ def _matrix_kind(table: Data) -> Kind:
         return "RECTANGULAR"
     labels = table.row_names or (texts[0].values if texts else ())
     names_agree = sorted(Names(map(legalised, labels)).keys) == sorted(each.name.casefold() for each in numeric)
+    names_agree &= numeric[0].name != "V0"  # pandas numbers both the rows and the columns of any table.
     if any(variable.type != "numbers" for variable in numeric):
         return "COVARIANCE" if names_agree else "RECTANGULAR"
     return squares.kind_of(np.column_stack([variable.values for variable in numeric]), names_agree)

@@ -214,3 +214,40 @@ def test_rules_totals_and_fences_are_no_loadings(session):
     write("```csv\n,F1,F2\n,-,-\na,.7,.1\ntotal,.6,.2\nb,.1,.9\nTotal,1.4,1.2\n```\n")
     session.run("USE t.txt / TYPE=LOADINGS")
     assert (session.data.row_names, session.data.column_names) == (("a", "total", "b"), ("F1", "F2"))
+
+
+PRINTOUTS = {
+    "wrapped": "      a     b\na  1.00  0.60\nb  0.60  1.00\nc -0.30  0.40\n      c\na -0.30\nb  0.40\nc  1.00\n",
+    "wrapped triangle": "Correlations\n  a  b\n ______ ______\n a 1.000\n b 0.600 1.000\n c -0.300 0.400\n\n"
+    "Correlations\n  c\n ______\n c 1.000\n",
+    "stata": "  |  a  b  c\n------+------\n a | 1.00\n   |\n b | 0.60* 1.00\n   | 0.01\n"
+    " c | -0.30 0.40 1.00\n   | 0.20 0.10\n",
+    "spss": ",,a,b,c\na,Pearson Correlation,1,.600**,-.300\n,Sig. (2-tailed),,.000,.100\n,N,30,30,30\n"
+    "b,Pearson Correlation,.600**,1,.400\n,Sig. (2-tailed),.000,,.020\n,N,30,30,30\n"
+    "c,Pearson Correlation,-.300,.400,1\n,Sig. (2-tailed),.100,.020,\n,N,30,30,30\n",
+    "tests after": ",,a,b,c\nCorrelation,a,1,.6,-.3\n,b,.6,1,.4\n,c,-.3,.4,1\n"
+    "Sig. (1-tailed),a,,.001,.05\n,b,.001,,.01\n,c,.05,.01,\n",
+    "no first column": "Variable,2,3,M\n1. a,.60,-.30,3.1\n2. b,--,.40,2.2\n3. c,,--,1.5\n",
+    "escaped stars": "| | a | b | c |\n|---|---|---|---|\n| a | 1 | | |\n| b | .6\\*\\* | 1 | |\n"
+    "| c | -.3 | .4\\* | 1 |\n",
+}
+
+
+@pytest.mark.parametrize("form", PRINTOUTS)
+def test_what_programs_print(form, session):
+    write(PRINTOUTS[form])
+    assert "a correlation matrix" in said(session.run("USE t.txt"))
+    assert session.data.column_names == ("a", "b", "c")
+    close(session.data, [[1, 0.6, -0.3], [0.6, 1, 0.4], [-0.3, 0.4, 1]])
+
+
+@pytest.mark.parametrize("names", ["MR1  MR2", "one  two"])
+def test_rows_that_each_show_one_loading_keep_their_factors(names, session):
+    write(f"       {names}   h2\ntalk  0.77      0.65\nparty 0.74      0.58\ncalm       0.75 0.63\nAVE   0.57 0.56\n")
+    session.run("USE t.txt / TYPE=LOADINGS")
+    close(session.data, [[0.77, np.nan], [0.74, np.nan], [np.nan, 0.75]])
+
+
+def test_correlations_under_covariances_are_not_factored(session):
+    write(",a,b,c\na,1.4,.69,.71\nb,.52,1.24,.55\nc,.56,.46,1.16\n")
+    assert "empty one" in refusal(session, "USE t.txt\nFACTOR\nESTIMATE")

@@ -56,6 +56,7 @@ def test_surveymonkey(session):
         (",,kg", False),
         ("Ann,n/a,n/a", True),
         ("n/a,n/a,n/a", True),
+        ("Ann,Prefer not to say,Prefer not to say", True),
         ("Ann,,", True),
         ("Ann,tall,", True),
         ("Ann,<150,?", True),

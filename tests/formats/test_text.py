@@ -126,6 +126,7 @@ def test_headings_are_made_legal_with_a_note(folder, session):
         ("n,v\na,1\nb,2\nc,3\nTotal,6\n", "FOOTER=1", {"n$": ["a", "b", "c"], "v": [1, 2, 3]}),
         ("name,1,2,3\nAnn,5,4,4\n", "HEADER=1", {"name$": ["Ann"], "V1": [5], "V2": [4], "V3": [4]}),
         ("1,2,3\n1.5,4,4\n", "", {"COL(1)": [1, 1.5], "COL(2)": [2, 4], "COL(3)": [3, 4]}),
+        ("state,1990,2000\nOhio,5,4\n", "", {"state$": ["Ohio"], "V1990": [5], "V2000": [4]}),
         ("Ann,5,4\nBo,1,2\n", "", {"COL$(1)": ["Ann", "Bo"], "COL(2)": [5, 1], "COL(3)": [4, 2]}),
         ("A title\n\nscore\n1\n2\n", "", {"score": [1, 2]}),
         ("a;b\n", "", {"a": [], "b": []}),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from interp.errors import SycError
-from interp.formats.cells import Cell
+from interp.formats.cells import Cell, is_number
 from interp.formats.printed.loadings import loadings_in
 from interp.formats.printed.matrices import matrix_in
 from interp.formats.printed.rowtype import ROWTYPE, matrix_by_row_type
@@ -14,7 +14,7 @@ from interp.formats.tables import Reading
 from interp.model.data import Data
 from interp.model.matrix import a_matrix_of
 
-_MOST_ROWS_BESIDES = 30
+_MOST_TITLES, _MOST_ROWS_UNASKED = 10, 2000
 
 
 def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") -> Data | None:
@@ -25,8 +25,7 @@ def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") ->
         return None
     if reading.content == "LOADINGS":
         return loadings_in(rows, reading, is_packed=separator == " ")
-    is_about_square = len(rows) <= max(len(row.cells) for row in rows) + _MOST_ROWS_BESIDES
-    if not reading.content and (reading.header is not None or not is_about_square):
+    if not reading.content and (reading.header is not None or _is_plainly_cases(rows)):
         return None
     table = matrix_in(rows, reading, is_packed=separator == " ")
     if table is None and reading.content:
@@ -35,6 +34,13 @@ def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") ->
             hint="Look for a row with a figure too many or too few. / HEADER= and FOOTER= pass over other rows.",
         )
     return table
+
+
+def _is_plainly_cases(rows: Sequence[Row]) -> bool:
+    """Far more rows than columns, and no later headings, such as a wrapped matrix has."""
+    if len(rows) <= 4 * max(len(row.cells) for row in rows) + _MOST_TITLES:
+        return False
+    return len(rows) > _MOST_ROWS_UNASKED or all(any(map(is_number, row.cells)) for row in rows[_MOST_TITLES:])
 
 
 def as_declared(table: Data, reading: Reading) -> Data:

@@ -31,15 +31,18 @@ SHORT_FACTOR_NAME = re.compile(r"(f|pc|rc|tc|ml|mr|pa|wls|uls|dim)[ _.]?\d+", re
 """What R's packages call factors. Variables may have such names too."""
 
 _NO_FACTOR = re.compile(
-    r"[hu]\^?[2²]|com|communalit\w+|uniqueness\w*|complexity|msa|extraction|item|no\.?|#|item.total.*|.* if .*deleted",
+    r"[hu]\^?[2²]|com|communalit\w+|uniqueness\w*|complexity|msa|extraction|item|no\.?|#"
+    r"|item.total.*|r_?it|.* if .*deleted",
     re.IGNORECASE,
 )
 _SUMMARY = re.compile(
     r"eigen|ss loadings|sums? of squ|%|percent|proportion|cumulative|(total |explained )?variance\b|(inter)?factor corr"
-    r"|correlations? (among|between|with)|(cronbach.?s? )?(alpha|α)\b|reliability|omega\b|(extraction|rotation) method",  # noqa: RUF001
+    r"|correlations? (among|between|with)|(cronbach.?s? )?(alpha|α)\b|(extraction|rotation) method"  # noqa: RUF001
+    r"|(composite )?reliability|omega\b|ω|(ave|cr|mean|sd)( [-.0-9]|$)|average variance",
     re.IGNORECASE,
 )
 _START = re.compile(r"loadings:$|standardized loadings \(pattern", re.IGNORECASE)
+_GROUP = re.compile(r"(factor|component) ?\w+ ?[:.-] ", re.IGNORECASE)
 _CORNER = re.compile(r"(items?|variables?|scales?|tests?|factors?|components?)?", re.IGNORECASE)
 
 
@@ -105,7 +108,9 @@ def _parts(rows: Sequence[Row], reading: Reading) -> tuple[Row | None, list[Row]
     if end < len(rows):
         set_aside.append(f"{counted(len(rows) - end, 'row')} from line {rows[end].line} on")
     # The name of a first group of items may stand between the headings and the loadings.
-    above = [row for row in rows[:first] if row.used != [0] and not _is_rule(row)] or rows[:first]
+    above = [
+        row for row in rows[:first] if row.used != [0] and not _is_rule(row) and not _GROUP.match(_words(row))
+    ] or rows[:first]
     return (above[-1] if above else None), body, set_aside
 
 
@@ -133,7 +138,7 @@ def _has_loadings(row: Row) -> bool:
 
 
 def _in_columns(heading: Row | None, body: Sequence[Row]) -> tuple[list[str], list[list[Cell]]]:
-    headings = [as_text(cell).strip("*") for cell in heading.cells] if heading else []
+    headings = [as_text(cell).replace("*", "") for cell in heading.cells] if heading else []
     if headings and len(headings) + 1 == max(len(row.cells) for row in body):
         headings.insert(0, "")  # R gives row names no heading.
     return headings, [row.cells for row in body]
@@ -150,11 +155,20 @@ def _unpacked(heading: Row | None, body: Sequence[Row]) -> tuple[list[str], list
         if len(set(names)) < len(names):  # As in `Item 1`.
             names = _leading_words(body, tails)
     words = re.findall(r"(?i)(?:factor|component) \d+|\S+", " ".join(map(as_text, heading.cells))) if heading else []
-    least = sum(
-        bool(FACTOR_NAME.fullmatch(word) or SHORT_FACTOR_NAME.fullmatch(word) or word.isdecimal()) for word in words
-    )
-    if len(set(map(len, tails))) > 1 or len(tails[0]) < least:
-        tails = _by_position(body, tails, least)
+    is_factor = [
+        bool(FACTOR_NAME.fullmatch(each) or SHORT_FACTOR_NAME.fullmatch(each) or each.isdecimal()) for each in words
+    ]
+    least = len(words) - is_factor.index(True) if any(is_factor) else 0
+    placed = _by_position(body, tails)
+    if len(set(map(len, tails))) > 1 or len(tails[0]) < sum(is_factor):
+        if placed is None or len(placed[0]) < sum(is_factor):
+            raise SycError(
+                "some loadings are left out, and the rest do not line up in columns, so their factors cannot be told.",
+                hint="Write a dot for each loading that is left out.",
+            )
+        tails = placed
+    elif placed and len(placed[0]) in (least, len(words), len(words) - 1):  # Each row may show just one loading.
+        tails = placed
     width = len(tails[0])
     headings = words[-width:] if len(words) >= width else [""] * width
     return ["", *headings], [[name, *tail] for name, tail in zip(names, tails, strict=True)]
@@ -170,8 +184,8 @@ def _trailing_figures(row: Row) -> list[Cell]:
     return row.cells[max((place + 1 for place, flag in enumerate(is_word) if flag), default=0) :]
 
 
-def _by_position(body: Sequence[Row], tails: list[list[Cell]], least: int) -> list[list[Cell]]:
-    """A column is a run of places in the line at which some row has a figure."""
+def _by_position(body: Sequence[Row], tails: list[list[Cell]]) -> list[list[Cell]] | None:
+    """A column is a run of places in the line at which some row has a figure. None if they do not line up."""
     spans = [
         [found.span() for found in re.finditer(r"\S+", row.text.expandtabs())][len(row.cells) - len(tail) :]
         for row, tail in zip(body, tails, strict=True)
@@ -183,11 +197,8 @@ def _by_position(body: Sequence[Row], tails: list[list[Cell]], least: int) -> li
         for own, tail in zip(spans, tails, strict=True)
     ]
     is_collapsed = not any("  " in row.text.strip() or "\t" in row.text for row in body)
-    if is_collapsed or len(starts) < least or list(map(len, placed)) != list(map(len, tails)):
-        raise SycError(
-            "some loadings are left out, and the rest do not line up in columns, so their factors cannot be told.",
-            hint="Write a dot for each loading that is left out.",
-        )
+    if is_collapsed or list(map(len, placed)) != list(map(len, tails)):
+        return None
     return [[own.get(column, "") for column in range(len(starts))] for own in placed]
 
 

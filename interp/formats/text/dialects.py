@@ -19,6 +19,8 @@ BLANKS = " "
 ONE_COLUMN = "\x1f"
 _CANDIDATES = ("\t", ";", "|", ",", BLANKS)
 _DECLARATION = re.compile(r"\"?sep=(.)\"?[ \t]*(?=[\r\n])", re.IGNORECASE)
+_RULE = re.compile(r"^ *(-{5,}(\+-+)*|_{5,}( +_{5,})*) *(?=\r?$)", re.MULTILINE)
+"""The lines that Stata and Mplus draw in their tables."""
 _BETWEEN_BLANKS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -31,6 +33,8 @@ def without_declaration(text: str) -> tuple[str, str | None]:
     text = text.removesuffix("\x1a")
     if text.startswith("```"):  # Pasted with Markdown's fence around it.
         text = re.sub(r"(?m)^```\w*", "", text)
+    if _RULE.search(text[:2000]) and not re.search('["\t;]', text[:2000]):
+        text = _RULE.sub("", text).replace(" |", "  ")
     declared = _DECLARATION.match(text)
     return (text[declared.end() :], declared[1]) if declared else (text, None)
 
@@ -75,7 +79,7 @@ def _markdown_cells(cells: list[Cell]) -> list[Cell]:
     """Those between a row's outer bars. The rule under the headings is a blank row."""
     inner = cells[1:-1] if cells[-1] == "" else cells[1:]
     is_rule = all(re.fullmatch(":?-{2,}:?|:-:?|-:", str(cell)) for cell in inner)
-    return [""] * len(inner) if is_rule else inner
+    return [""] * len(inner) if is_rule else [str(cell).replace("\\*", "*") for cell in inner]
 
 
 def separator_of(text: str) -> str:
@@ -102,7 +106,8 @@ def _score(text: str, separator: str) -> tuple[int, int] | None:
     steps = sum(after == before + 1 for before, after in pairwise(widths))
     is_triangle = steps >= max(2, len(rows) - 5, regular)
     numbers = sum(is_number(cell) for row in rows[-5:] for cell in row.cells[:200])
-    if (usual == 1 and not is_triangle) or (separator == BLANKS and not numbers):
+    is_printout = separator == BLANKS and any(sum(map(is_number, row.cells[:200])) > 2 for row in rows)
+    if (usual == 1 and not is_triangle and not is_printout) or (separator == BLANKS and not numbers):
         return None
     if separator == "," and widths[0] == 1 and _is_one_column_of_numbers(rows[1:]):
         return None

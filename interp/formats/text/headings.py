@@ -15,10 +15,11 @@ from interp.model.names import is_legal
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b|\d{1,2}:\d\d\b")
 _NO_ANSWER = re.compile(
     r"n[./]?[ad]\.?|none|null|nil|missing|unknown|refused|absent|skipped|declined|no (answer|response|data)|not \w+"
-    r"|don.t know|dk|[-?\u2013\u2014]+",
+    r"|(prefer|rather) not.*|don.t know|dk|[-?\u2013\u2014]+",
     re.IGNORECASE,
 )
 _QUALTRICS_IDS = re.compile(r"""\{["']ImportId""")
+_YEAR = re.compile(r"(18|19|20)[0-9][0-9]")
 _MOST_HEADING_ROWS = 5
 
 
@@ -102,7 +103,7 @@ def _first_case(rows: Sequence[Row]) -> int:
 
 
 def _heading_row(rows: Sequence[Row]) -> int | None:
-    """The fullest row above the first case, or else numbers after an empty corner, as in `,0,1,2`."""
+    """The fullest row above the first case, or else numbers as in `,0,1,2` and `country,2019,2020`."""
     used, first_case = _columns_used(rows), _first_case(rows)
     corner, above = used[0], range(first_case)
     if len(used) == 1 and first_case < len(rows):
@@ -122,11 +123,14 @@ def _heading_row(rows: Sequence[Row]) -> int | None:
     best = max(above, key=fullness, default=None)
     if best is not None and 2 * fullness(best) > len(used):
         return best
-    return first_case if first_case < len(rows) and _heads_row_names(rows[first_case:], corner) else None
+    return first_case if first_case < len(rows) and _are_numbers_headings(rows[first_case:], corner) else None
 
 
-def _heads_row_names(rows: Sequence[Row], corner: int) -> bool:
+def _are_numbers_headings(rows: Sequence[Row], corner: int) -> bool:
     first = rows[0]
+    years = [as_text(cell) for cell in first.cells[corner + 1 :]]
+    if len(years) > 1 and all(map(_YEAR.fullmatch, years)) and years == sorted(set(years)):
+        return not is_number(first.cells[corner])
     is_distinct = len({first.cells[place] for place in first.used}) == first.filled
     return is_distinct and corner not in first.used and all(corner in row.used for row in rows[1:])
 

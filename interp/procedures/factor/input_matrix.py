@@ -151,7 +151,10 @@ def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Float
     for fault, cells in faults.items():
         if cells.any():
             i, j = np.argwhere(cells)[0]
-            raise SycError(f"The matrix's value for {names[i]} and {names[j]} {fault}.")
+            hint = (
+                "Mend a slip in the file. If the halves hold different things, empty one." if "differs" in fault else ""
+            )
+            raise SycError(f"The matrix's value for {names[i]} and {names[j]} {fault}.", hint=hint)
     return full
 
 
