@@ -26,9 +26,9 @@ class Fitted(NamedTuple):
     """A solution with all that is needed to fit it again."""
 
     cases: Cases | None
-    """Before incomplete cases were dropped, so that analyses of the same cases can share resamples. Without them,
-    matrices are drawn by normal theory."""
+    """Before incomplete cases were dropped, so that analyses of the same cases can share resamples."""
     kept: Flags | None
+    """The cases that were not dropped. Without it, matrices are drawn by normal theory."""
     measure: str
     smooth: bool
     matrix: Floats
@@ -39,13 +39,17 @@ class Fitted(NamedTuple):
     """If not 0, the refits stand for that other sample from the same population, of `n` cases."""
 
     @property
+    def is_resampled(self) -> bool:
+        return self.cases is not None and self.kept is not None
+
+    @property
     def work(self) -> float:
         """A rough count of the operations in one refit."""
         size, factors = self.solution.pattern.shape
         fitting = (20 if self.recipe.is_components else 100) * (size**3 + 1000 * size)
         rotating = 3000 * size * factors**2 if self.recipe.rotates else 0
-        measuring = self.cases.size * size * (size + 50) if self.cases else 0
-        if self.cases and MEASURES[self.measure].is_latent:
+        measuring = self.cases.size * size * (size + 50) if self.cases and self.is_resampled else 0
+        if self.is_resampled and MEASURES[self.measure].is_latent:
             measuring = 30 * measuring + 200_000 * size**2
         return float(fitting + rotating + measuring)
 
@@ -105,7 +109,7 @@ def refits(fits: Sequence[Fitted], count: int, seed: int, structure: bool) -> It
             for fit, key in zip(fits, sets, strict=True)
         ]
 
-    cells = max(max(fit.matrix.size * 2, fit.cases.size // 4 if fit.cases else 0) for fit in fits)
+    cells = max(max(fit.matrix.size * 2, fit.cases.size // 4 if fit.cases and fit.is_resampled else 0) for fit in fits)
     return in_parallel(refit_all, batches(count, cells * max(len(fits) // 8, 1)))
 
 

@@ -26,7 +26,8 @@ def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> Non
             "The data look like a matrix of correlations or covariances, and would be factored as cases.",
             hint="Say what they are: USE the file with / TYPE=CORRELATION, TYPE=COVARIANCE or TYPE=RECTANGULAR.",
         )
-    rows = data.selection.chosen if data.selection else slice(None)
+    counted = data.counted_cases()
+    rows = slice(None) if counted.all() else counted
     for variable in variables:
         if found := _codes_among(variable.numbers()[rows]):
             codes, (low, high) = [spelled(code) for code in found[0]], map(spelled, found[1])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from interp.errors import counted
+from interp.errors import counted, listing
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names
 from interp.model.results import Result, Table, Text
@@ -101,12 +101,13 @@ def unusual_cases(found: Regression, case_numbers: NDArray[np.intp], decimals: i
     )
     lines = [line for flag in flags for line in _flagged(flag, case_numbers, decimals)]
     if lines:
-        leverage, student, cook = (_figure(flag.limit, decimals) for flag in flags)
-        limits = f"{leverage} for leverage and {student}" if found.model_df else student
-        lines.append(
-            f"The limits are {limits} for the residual, which normal data would pass in at most {chance:.0%} of"
-            f" samples, and {cook} for Cook's distance, the median of F."
-        )
+        leverage, student, cook = (flag.limit for flag in flags)
+        limits = {"for leverage": leverage, "for the residual": student}
+        if known := listing(
+            f"{_figure(limit, decimals)} {what}" for what, limit in limits.items() if math.isfinite(limit)
+        ):
+            lines.append(f"Normal data would pass a limit of {known} in at most {chance:.0%} of samples.")
+        lines.append(f"The limit for Cook's distance is {_figure(cook, decimals)}, the median of F.")
         yield Text("\n".join(lines))
 
 

@@ -82,8 +82,8 @@ def _of_own_fit(solution: Loadings, size: float | None, is_boot: bool) -> Sample
     if fitted is None:
         return None
     if fitted.cases and fitted.cases.size > _MOST_CASES_RESAMPLED_UNASKED and not is_boot:
-        fitted = fitted._replace(cases=None)
-    method = "by resampling its cases" if fitted.cases else "by normal theory"
+        fitted = fitted._replace(kept=None)
+    method = "by resampling its cases" if fitted.is_resampled else "by normal theory"
     return Sample(fitted, method, lambda refits: refits[:, solution.rows] * solution.keying)
 
 
