@@ -151,6 +151,8 @@ def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
         if isinstance(rule.new, str):
             raise SycError("Once a word is given a number, all new values must be numbers.", rule.node.span)
     cells = list(map(written, variable.values.tolist()))
+    named_codes = {code for code in set(variable.codes_by_case()) if code and any(rule.covers(code) for rule in rules)}
+    cells = [code if code in named_codes else cell for cell, code in zip(cells, variable.codes_by_case(), strict=True)]
     numbers = {cell: _number_for(cell, rules) for cell in dict.fromkeys(cells)}
     if left := [cell for cell, number in numbers.items() if number is None]:
         quoted = ["'" + cell[:60].replace("'", "''") + "'" for cell in left]

@@ -8,12 +8,17 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.model.data import Value, Variable, written
+from interp.model.dates import Dating
 from interp.model.labels import agreed_labels, redated, with_true_codes
 from interp.model.matrix import blank_like, is_text, missing, number_in, text_column
 
 
 def stacked(parts: Sequence[Variable | None], heights: Sequence[int], warn: Callable[[str], None]) -> Variable:
     """A part with no values at all may have any type."""
+    if _have_unlike_dates([part.dating for part in parts if part and part.dating]):
+        name = next(part.name for part in parts if part)
+        warn(f"{name} is another kind of date or time in each file, and is a date no longer.")
+        parts = [part and part._replace(dating=None) for part in parts]
     present = [part for part in parts if part]
     model = _model([part for part in present if not missing(part.values).all()] or present)
     fitted = [_fitted(part, model, height) for part, height in zip(parts, heights, strict=True)]
@@ -31,10 +36,22 @@ def stacked(parts: Sequence[Variable | None], heights: Sequence[int], warn: Call
     if len({part.dating is None for part in fitted}) > 1:
         warn(f"{name} is a date in only some of the files, and is a date no longer.")
         whole = whole._replace(dating=None)
+    if (
+        whole.dating
+        and whole.dating.calendar == "iso"
+        and any(each.dating.kind == "datetime" for each in present if each.dating)
+    ):
+        whole = whole._replace(dating=whole.dating._replace(kind="datetime"))
     settled = with_true_codes(whole)
     if settled.missing_codes != whole.missing_codes:
         warn(f"A missing code of {name} in one file is a value in another. Each case is missing only if it was so.")
     return settled
+
+
+def _have_unlike_dates(datings: Sequence[Dating]) -> bool:
+    """Dates go with dates that have a time of day. Times, and Stata's periods such as %tq, go only with their like."""
+    kinds = {each.format[:3] if each.kind == "period" else each.kind.replace("datetime", "date") for each in datings}
+    return len(kinds) > 1
 
 
 def _model(filled: Sequence[Variable]) -> Variable:
@@ -61,8 +78,6 @@ def _fitted(part: Variable | None, model: Variable, height: int) -> Variable:
     if missing(part.values).all():
         return part._replace(dating=model.dating)
     if part.dating and model.dating and model.type == "numbers" and part.dating[:2] != model.dating[:2]:
-        if "period" in (part.dating.kind, model.dating.kind):
-            return part._replace(dating=None)
         return redated(part, model.dating)
     if not is_text(model.values):
         return part

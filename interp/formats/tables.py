@@ -22,7 +22,7 @@ from interp.model.matrix import (
     blank_like,
     is_text,
     missing,
-    spelled,
+    number_in,
     text_column,
 )
 from interp.model.names import Names, distinct, is_legal, legalised, with_dollar
@@ -131,16 +131,16 @@ def _matrix_kind(table: Data) -> Kind:
 def without_values(table: Data, reading: Reading) -> Data:
     """The table with what MISSING= names made missing."""
     numbers = [value for value in reading.missing if not isinstance(value, str)]
-    words, count = {value if isinstance(value, str) else spelled(value) for value in reading.missing}, 0
+    count = 0
     for variable in table if reading.missing else ():
-        if variable.type in ("numbers", "padded numbers"):
-            found = np.isin(variable.numbers(), numbers)
+        if variable.type == "numbers":
+            found = np.isin(variable.values, numbers)
         else:
-            found = np.fromiter(map(words.__contains__, variable.values), bool, table.height)
+            cells = {cell for cell in set(variable.values) if cell in reading.missing or number_in(cell) in numbers}
+            found = np.fromiter(map(cells.__contains__, variable.values), bool, table.height)
         if found.any():
-            table = table.with_variable(
-                variable.holding(np.where(found, blank_like(variable.values, 1), variable.values))
-            )
+            values = np.where(found, blank_like(variable.values, 1), variable.values)
+            table = table.with_variable(variable._replace(values=values))
             count += int(found.sum())
     if count:
         reading.note(f"MISSING= made {counted(count, 'value')} missing.")

@@ -20,7 +20,7 @@ def test_the_limits_count_the_frequencies_and_the_constant(constant):
     odds = stats.f.isf(0.1 / 18, 2, df) * 2 / df
     leverage, student = least + (1 - least) * odds / (1 + odds), stats.t.isf(0.05 / 18, df - 1)
     assert f"a limit of {leverage:.3f} for leverage and {student:.3f} for the residual" in text
-    assert f"{stats.f.median(2 + constant, df):.3f} for Cook's" in text
+    assert f"Cook's distance is {stats.f.median(2 + constant, df):.3f}" in text
 
 
 def test_the_ten_worst_outliers_either_way_are_named_in_their_order():

@@ -18,7 +18,8 @@ STATISTIC = re.compile(
     re.IGNORECASE,
 )
 """The heading of a row or column that describes each variable."""
-REMARK = re.compile(r"[*_]*(table|tab\.|notes?\b|sources?\b|n ?=)|[*†]+ ?(p\b|correl|sig)", re.IGNORECASE)
+_REMARK = re.compile(r"[*_]*(table|tab\.|notes?\b|sources?\b|n ?=)|[*†]+\.? ?(p\b|correl|sig)", re.IGNORECASE)
+_NAME_LIKE_A_REMARK = re.compile(r"(table|notes?|sources?)( [a-z]{2,}| -?[01]?[.,][0-9]| 1 )", re.IGNORECASE)
 
 _DASH = re.compile("[-\u2012-\u2015\u2212]+")
 _MARKS = re.compile(r"[*†‡ᵃᵇᶜ+]+$|(?<=[0-9]) ?([a-d]|n\.?s\.?)$|^[*_]+|_+$")
@@ -57,12 +58,11 @@ def has_decimals(cell: Cell) -> bool:
 
 
 def is_remark(row: Row) -> bool:
-    """A title or a note. A variable may be called Table or Note too, but then figures follow at once."""
-    first, *others = (row.cells[place] for place in row.used)
-    has_only_figures = (
-        len(others) > 1 and any(map(has_decimals, others)) and all(figure(cell) is not None for cell in others)
-    )
-    return REMARK.match(" ".join(map(as_text, [first, *others[:2]]))) is not None and not has_only_figures
+    """A title or a note. An item may be called `Note taking` too, but then its row ends in a loading."""
+    cells = [row.cells[place] for place in row.used]
+    start = " ".join(map(as_text, cells[:3]))
+    is_item = has_decimals(cells[-1]) and _NAME_LIKE_A_REMARK.match(start)
+    return _REMARK.match(start) is not None and not is_item
 
 
 def name_in(cells: Iterable[Cell]) -> str:

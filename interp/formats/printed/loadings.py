@@ -51,7 +51,7 @@ def loadings_in(rows: Sequence[Row], reading: Reading, is_packed: bool) -> Data:
     heading, body, set_aside = _parts([row for row in rows[start + 1 :] if not is_remark(row)], reading)
     headings, grid = _unpacked(heading, body) if is_packed else _in_columns(heading, body)
     columns = list(zip_longest(headings, zip_longest(*grid, fillvalue=""), fillvalue=""))
-    columns = [(name, cells) for name, cells in columns if not all(map(is_blank, cells)) or (name and len(cells))]
+    columns = [(name, cells) for name, cells in columns if not all(map(is_blank, cells)) or name]
     leading = _count_naming(columns)
     row_names = _row_names([cells for _, cells in columns[:leading]])
     # Where the rows are the factors, a column called M or N is a variable.

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _MOST_VARIABLES_IN_RELEASE_118 = 32_767
-_LABEL_BYTES = {".sav": 255, ".dta": 320}
+_LABEL_BYTES = {".sav": 255, ".dta": 80}
 _VALUE_LABEL_BYTES = {".sav": 120, ".dta": 32_000}
 _LARGEST_STATA_LONG = 2_147_483_620
 
