@@ -119,6 +119,24 @@ def test_factor_means_agree_with_lavaan(name, groups, options, tolerance):
     close(errors, LAVAAN[name]["errors"], tolerance)
 
 
+def test_factor_means_are_on_the_rotation_of_the_first_groups_standardised_loadings():
+    """The groups have exactly the model's moments, and varimax is found by trying every angle."""
+    pattern = np.array([[0.9, 0.1], [0.8, 0.4], [0.7, 0.3], [0.6, 0.5], [0.1, 0.9], [0.2, 0.7], [0.1, 0.6], [0, 0.5]])
+    random, shift = np.random.default_rng(4), np.array([1.0, -0.5])
+
+    def exact(means, variances):
+        noise = random.normal(size=(300, 8))
+        white = np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(300)
+        return pattern @ means + white @ np.linalg.cholesky(pattern * variances @ pattern.T + 0.4 * np.eye(8)).T
+
+    groups = [exact(np.zeros(2), [1, 1]), exact(shift, [6, 0.5])]
+    angles = np.linspace(-np.pi / 4, np.pi / 4, 50_001)
+    turns = np.array([[np.cos(angles), -np.sin(angles)], [np.sin(angles), np.cos(angles)]]).transpose(2, 0, 1)
+    squares = (pattern / groups[0].std(axis=0)[:, None] @ turns) ** 2
+    means, _ = means_and_errors(kept(groups, "METHOD=MLA NUMBER=2 ROTATE=VARIMAX NORM=NONE"))
+    close(means[0], shift @ turns[squares.var(axis=1).sum(axis=1).argmax()], 1e-4)
+
+
 def test_the_tests_keep_their_size_and_the_standard_errors_are_the_spread_of_the_means():
     random, truth = np.random.default_rng(3), np.array([0.5, -0.3])
     orientation = Orientation(Recipe(rotation="OBLIMIN", starts=1), PATTERN, None)
