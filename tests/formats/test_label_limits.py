@@ -107,6 +107,18 @@ def test_spss_holds_three_texts_as_codes_and_stata_none(session):
     assert seen("four.sav")["values"]["q"] == ["yes", "12345678", "b", "c", ""]
 
 
+@pytest.mark.parametrize(("code", "is_kept"), [("ungültg", True), ("ungültig", False)], ids=["8 bytes", "9 bytes"])
+def test_spss_holds_a_text_code_of_eight_bytes_not_eight_letters(code, is_kept, session):
+    """In Windows-1252 either code fits. In UTF-8, which is what is written, the second does not."""
+    filler = "x" * len(code)
+    coded("f.sav", ["yes", filler], [filler])
+    Path("f.sav").write_bytes(Path("f.sav").read_bytes().replace(filler.encode(), code.encode("cp1252")))
+    session.run("USE f.sav / ENCODING='cp1252'")
+    assert listed(session, "Missing codes") == code
+    assert ("simply missing" in said(session.run("DSAVE g.sav"))) != is_kept
+    assert seen("g.sav")["values"]["q"] == ["yes", code if is_kept else ""]
+
+
 @pytest.mark.parametrize("form", ["syd", "parquet", "dta"])
 @pytest.mark.parametrize(("low", "high", "values"), [(-np.inf, -1, [-1e9, -1, 0]), (990, np.inf, [1e9, 990, 989])])
 def test_a_range_with_an_open_end(form, low, high, values, session):
