@@ -31,6 +31,7 @@ from interp.formats.rows import Row
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.formats.text.layout import table_in
 from interp.model.data import Data
+from interp.model.matrix import is_text
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _ODF_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -252,6 +253,9 @@ def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:
     if table.height > _MOST_ROWS or len(columns) > _MOST_COLUMNS:
         raise SycError(f"a sheet holds at most {_MOST_ROWS:,} cases and {_MOST_COLUMNS:,} columns.")
     cells = list(columns.values())
+    # Before the workbook is begun, since Windows cannot remove the scratch files of one that is still open.
+    if any(len(text) > _LONGEST_TEXT for column in cells if is_text(column) for text in column):
+        raise SycError(f"a cell holds at most {_LONGEST_TEXT:,} characters.")
     # A row of empty cells would be passed over as blank.
     empty = set(empty_cases(cells).tolist())
     # Zipped in memory: XlsxWriter leaves its ZipFile open if a write fails, and Python then prints a traceback.
@@ -279,8 +283,6 @@ def _write_cell(sheet: Any, row: int, column: int, value: float | str) -> None:
     if not isinstance(value, str):
         if not math.isnan(value):
             sheet.write_number(row, column, _Exact(value))
-    elif len(value) > _LONGEST_TEXT:
-        raise SycError(f"a cell holds at most {_LONGEST_TEXT:,} characters.")
     elif value.startswith("<r>") and value.endswith("</r>"):
         # XlsxWriter would take this for its own markup.
         sheet.write_rich_string(row, column, value[:1], value[1:2], value[2:])

@@ -176,11 +176,11 @@ def test_saved_loadings_remember_that_they_did_not_converge(limit, suffix, sessi
     assert ("converge" in said(Session().run(f"MATCH f{suffix} f{suffix}")).lower()) == bool(limit)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_workbook_on_a_full_disk_fails_without_a_stray_traceback(monkeypatch):
+def test_a_workbook_that_cannot_be_written_fails_without_a_stray_traceback(monkeypatch):
     strays = []
+    path, cause = ("/dev/full", "No space left") if sys.platform == "linux" else ("nowhere/f.xlsx", "No such file")
     monkeypatch.setattr(sys, "unraisablehook", strays.append)
-    with pytest.raises((OSError, SycError), match="No space left"):
-        excel.write(Data.of(Matrix.of([1, 2], columns=["a", "b"])), Path("/dev/full"), Reading(print), ".xlsx")
+    with pytest.raises((OSError, SycError), match=cause):
+        excel.write(Data.of(Matrix.of([1, 2], columns=["a", "b"])), Path(path), Reading(print), ".xlsx")
     gc.collect()
     assert strays == []
