@@ -1,4 +1,7 @@
-"""Tables as papers and programs print them: correlations, covariances and loadings."""
+"""Tables as papers and programs print them: correlations, covariances and loadings.
+
+The readers load only where they may be needed, since plain cases should not wait for them.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +9,12 @@ from collections.abc import Sequence
 
 from interp.errors import SycError
 from interp.formats.cells import Cell, is_number
-from interp.formats.printed.loadings import loadings_in
-from interp.formats.printed.matrices import matrix_in
-from interp.formats.printed.rowtype import ROWTYPE, matrix_by_row_type
 from interp.formats.rows import Row
 from interp.formats.tables import Reading
 from interp.model.data import Data
 from interp.model.matrix import a_matrix_of
 
+_ROWTYPE = "ROWTYPE_"
 _MOST_TITLES, _MOST_ROWS_UNASKED = 10, 2000
 
 
@@ -21,12 +22,16 @@ def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") ->
     """What TYPE= says that the rows hold or, without it, a matrix if they plainly hold one."""
     rows = [row for row in rows if row.filled and row.line >= min(reading.header or [0])]
     rows = rows[: len(rows) - (reading.footer or 0)]
-    if reading.content == "RECTANGULAR" or not rows or ROWTYPE in (str(cell).upper() for cell in rows[0].cells):
+    if reading.content == "RECTANGULAR" or not rows or _ROWTYPE in (str(cell).upper() for cell in rows[0].cells):
         return None
     if reading.content == "LOADINGS":
+        from interp.formats.printed.loadings import loadings_in
+
         return loadings_in(rows, reading, is_packed=separator == " ")
     if not reading.content and (reading.header is not None or _is_plainly_cases(rows)):
         return None
+    from interp.formats.printed.matrices import matrix_in
+
     table = matrix_in(rows, reading, is_packed=separator == " ")
     if table is None and reading.content:
         raise SycError(
@@ -47,8 +52,11 @@ def as_declared(table: Data, reading: Reading) -> Data:
     """A table of any format, as what TYPE=, or SPSS's column ROWTYPE_, says that it is."""
     if reading.content == "RECTANGULAR":
         return table.having(table.traits._replace(kind="RECTANGULAR", is_declared=True))
-    if found := matrix_by_row_type(table, reading):
-        return found
+    if table.find(f"{_ROWTYPE}$"):
+        from interp.formats.printed.rowtype import matrix_by_row_type
+
+        if found := matrix_by_row_type(table, reading):
+            return found
     is_known = table.traits.kind == reading.content or (reading.content == "LOADINGS" and table.traits.variables_in)
     if not reading.content or table.traits.is_declared or is_known:
         return table

@@ -11,12 +11,11 @@ from interp.model.data import Data, names_of
 from interp.model.matrix import Kind, Traits
 from interp.model.names import Names
 
-ROWTYPE = "ROWTYPE_"
 _KINDS: dict[str, Kind] = {"CORR": "CORRELATION", "COV": "COVARIANCE"}
 
 
 def matrix_by_row_type(table: Data, reading: Reading) -> Data | None:
-    type_column, name_column = table.find(f"{ROWTYPE}$"), table.find("VARNAME_$")
+    type_column, name_column = table.find("ROWTYPE_$"), table.find("VARNAME_$")
     if type_column is None or name_column is None:
         return None
     types = np.array([text.strip().upper() for text in type_column.values])
