@@ -13,9 +13,8 @@ from interp.model.names import Names
 from interp.runtime.dataset import Group
 from interp.runtime.fit import CaseValues
 from interp.stats.consensus import lined_up_like_the_first, of_the_others
-from interp.stats.matching import paired_congruence
+from interp.stats.matching import FAIR, paired_congruence
 
-_FAIR = 0.85
 _MOST_GROUPS_NAMED = 5
 
 
@@ -61,8 +60,8 @@ def _sources(groups: Sequence[Group], orders: Sequence[Floats]) -> Iterator[str]
 
 
 def _warning(groups: Sequence[Group], congruences: Floats, names: Names) -> str:
-    poor = np.argwhere(np.abs(congruences) < _FAIR)
+    poor = np.argwhere(np.abs(congruences) < FAIR)
     named = listing(f"{names[j]} for {groups[i].label} ({abs(congruences[i, j]):.3f})" for i, j in poor)
     if not named:
         return ""
-    return f"Some saved scores may not measure what the other groups' do. Congruence is below {_FAIR} in {named}."
+    return f"Some saved scores may not measure what the other groups' do. Congruence is below {FAIR} in {named}."

@@ -9,7 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.stats.arrays import Flags, Floats, inner
-from interp.stats.matching import UNMATCHED, best_partners, congruence, matched_values, paired_congruence, unit_columns
+from interp.stats.matching import (
+    FAIR,
+    UNMATCHED,
+    best_partners,
+    congruence,
+    matched_values,
+    paired_congruence,
+    unit_columns,
+)
 from interp.stats.rotation import orthogonal_procrustes
 
 _NO_DIFFERENCE = 1e-4
@@ -21,7 +29,7 @@ _COST_OF_A_REVERSAL = 0.05
 _HARMLESS_FALL = 0.03
 _LEFT_ONCE_MENDED = 0.6
 """The share of its factor's shortfall from 1 that may remain once a variable is reflected."""
-_REVERSED, _FAIR, _CLOSE = -0.7, 0.85, 0.93
+_REVERSED, _CLOSE = -0.7, 0.93
 
 
 class Items(NamedTuple):
@@ -104,7 +112,7 @@ def reversed_variables(first: Floats, second: Floats) -> Flags:
     is_better = after.sum() > before.sum() + 0.01 * pairs and (after > before - _HARMLESS_FALL)[after > 0].all()
     is_mended = 1 - after <= _LEFT_ONCE_MENDED * (1 - before)
     found &= is_mended[paired[np.abs(ours).argmax(axis=1)]]
-    return found & (is_better and after.sum() >= _FAIR * pairs)
+    return found & (is_better and after.sum() >= FAIR * pairs)
 
 
 def _best_signs(products: Floats) -> Floats:

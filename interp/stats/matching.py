@@ -13,6 +13,8 @@ import numpy as np
 from interp.stats.arrays import Floats, Indices, column_norms
 
 UNMATCHED = -1
+HIGH, FAIR = 0.95, 0.85
+"""The conventional marks for congruence (Lorenzo-Seva and ten Berge 2006)."""
 
 # scipy's solver takes 0.3 s to load, as long as a whole small MATCH. Up to here, trying every pairing takes 0.01 s.
 _MOST_COLUMNS_TRIED, _MOST_CELLS_TRIED = 7, 1 << 20

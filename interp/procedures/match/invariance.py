@@ -19,6 +19,7 @@ from interp.stats.arrays import Flags
 from interp.stats.invariance.blame import Part, Release, releases
 from interp.stats.invariance.means import FactorMeans, Orientation, factor_means
 from interp.stats.invariance.models import Level, Levels, fit_levels, pooled_deviations
+from interp.stats.matching import FAIR
 
 Verdict = Literal["not rejected", "approximate", "rejected", "improper", "failed", "not judged"]
 
@@ -37,7 +38,6 @@ _RULE = (
 )
 _MOST_BLAMED = 3
 _FEW_CASES_PER_VARIABLE = 5
-_FAIR_CONGRUENCE = 0.85
 _LEAST_HELD_SHARE = 0.2
 
 
@@ -303,7 +303,7 @@ class Invariance:
         first = self.groups[0].solution
         if self.means is None:
             yield "The scalar model's factors could not be rotated, so no means are given. Try another ROTATE."
-        elif unlike := first.factors.pick(np.flatnonzero(self.means.congruence < _FAIR_CONGRUENCE)):
+        elif unlike := first.factors.pick(np.flatnonzero(self.means.congruence < FAIR)):
             yield (
                 f"The scalar model has no close counterpart of {listing(unlike)} of {first.title} (congruence under"
                 " .85), so the means under that name are those of another factor."

@@ -15,9 +15,8 @@ from interp.procedures.match.diagnoses import LEVEL, Diagnosis
 from interp.procedures.match.loadings import Loadings
 from interp.stats.bootstrap import case_sets
 from interp.stats.congruence_error import Estimate
-from interp.stats.matching import congruence
+from interp.stats.matching import FAIR, HIGH, congruence
 
-_HIGH, _FAIR = 0.95, 0.85
 # Two factors this alike can trade partners for less than the default TIE.
 _NEAR_DUPLICATE = 0.95
 _STABLE = 0.9
@@ -27,9 +26,9 @@ _MANY_FAILURES = 0.1
 
 def band(value: float) -> str:
     size = abs(value) + 1e-12
-    if size >= _HIGH:
+    if size >= HIGH:
         return "high"
-    return "fair" if size >= _FAIR else "low"
+    return "fair" if size >= FAIR else "low"
 
 
 def findings(diagnosis: Diagnosis) -> Text:
@@ -129,7 +128,7 @@ def _verdicts(named: list[tuple[str, Estimate]], matching: Matching) -> Iterator
 
 def cases_needed(estimate: Estimate, matching: Matching) -> float:
     """In all samples together, to two digits. NaN if 100 times as many would not do, or there is no telling."""
-    if estimate.expected < _FAIR:
+    if estimate.expected < FAIR:
         return math.nan
     return float(f"{estimate.multiple_to_settle(matching.options['MARGIN']) * total_cases(matching):.2g}")
 
@@ -218,8 +217,8 @@ def _doubts(matching: Matching, comparison: Comparison) -> Iterator[str]:
     for solution in (comparison.first, comparison.second):
         yield from _near_duplicates(solution)
     named = zip(comparison.pair_names, comparison.estimates, strict=False)
-    if vague := listing(name for name, estimate in named if estimate.expected < _FAIR):
-        yield f"The samples barely determine {vague}, where even identical factors would be expected below {_FAIR}."
+    if vague := listing(name for name, estimate in named if estimate.expected < FAIR):
+        yield f"The samples barely determine {vague}, where even identical factors would be expected below {FAIR}."
     if matching.is_boot:
         wins = zip(comparison.pair_names, comparison.wins, strict=True)
         if unstable := listing(f"{name} ({share:.3f})" for name, share in wins if share < _STABLE):
