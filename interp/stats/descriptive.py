@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from interp.limits import require_countable
-from interp.stats.arrays import Floats
+from interp.stats.arrays import Floats, Indices
 from interp.stats.moments import Cases
 
 
@@ -87,10 +87,18 @@ class Description:
     def median(self) -> np.float64:
         if self._mass is None:
             return np.float64(np.median(self._values))
-        order = np.argsort(self._values)
-        cumulative = self._mass[order].cumsum()
-        middle = np.searchsorted(cumulative, cumulative[-1] / 2 * np.array([1 - 1e-12, 1 + 1e-12]))
-        return np.float64(self._values[order[middle]].mean())
+        return np.float64(self.quantiles(np.array([0.5]))[0])
+
+    def quantiles(self, shares: Floats) -> Floats:
+        """The values below which these shares of the cases lie. Where a share falls between two, their mean."""
+        if self._mass is None:
+            ordered, cumulative = np.sort(self._values), np.arange(1.0, len(self._values) + 1)
+        else:
+            order = np.argsort(self._values)
+            ordered, cumulative = self._values[order], self._mass[order].cumsum()
+        sides = np.searchsorted(cumulative, np.outer([1 - 1e-12, 1 + 1e-12], shares * cumulative[-1]))
+        values: Floats = ordered[sides.clip(max=len(ordered) - 1)].mean(axis=0)
+        return values
 
     @property
     def skewness(self) -> np.float64:
@@ -104,3 +112,15 @@ class Description:
         n = self.n if self.n > 3 else np.nan
         excess = self._moment(4) / self._moment(2) ** 2 - 3
         return np.float64(((n + 1) * excess + 6) * (n - 1) / ((n - 2) * (n - 3)))
+
+
+def means_by_code(
+    codes: Indices, values: Floats, frequency: Floats | None, weight: Floats | None
+) -> tuple[Floats, Floats]:
+    """The mean of each of many groups at once, and its standard error, as `Description` has them."""
+    mass = Cases([values], frequency, weight).with_unit_weights().mass
+    mass = np.ones(len(values)) if mass is None else mass
+    totals, counts = np.bincount(codes, mass), np.bincount(codes, frequency)
+    means = np.bincount(codes, mass * (values - values[0])) / totals + values[0]
+    spreads = np.bincount(codes, mass * (values - means[codes]) ** 2) / totals
+    return means, np.sqrt(spreads / np.where(counts > 1, counts - 1, np.nan))

@@ -1,0 +1,1 @@
+"""The numbers behind graphs: bins, boxes, smoothers, ellipses and contours."""
