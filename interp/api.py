@@ -22,6 +22,7 @@ from interp.model.matrix import Column, Matrix, text_column
 from interp.model.names import Names, is_legal, with_dollar
 from interp.model.results import Echo, Note, Output, Table
 from interp.render import text
+from interp.render.gallery import Gallery
 from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
@@ -61,7 +62,7 @@ class Results(list[Output]):
     def _repr_html_(self) -> str:
         from interp.render import html
 
-        return html.fragment(self, shorten=True)
+        return html.fragment(self, Gallery(), shorten=True)
 
 
 class Session:

@@ -16,6 +16,7 @@ from interp.errors import SycError
 from interp.formats.decoding import decode
 from interp.model.results import Note, Output
 from interp.render import text
+from interp.render.gallery import Gallery
 from interp.runtime.checker import Checker
 from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
@@ -88,7 +89,10 @@ def run(job: Job) -> int:
         except SycError as error:
             outlet.report(error)
     elif not streams:
-        sys.stdout.write(render.report(job.form, outlet.collected))
+        gallery = Gallery()
+        sys.stdout.write(render.report(job.form, outlet.collected, gallery))
+        for fault in gallery.faults:
+            runtime.note(fault)
     return int(outlet.failed)
 
 
@@ -146,6 +150,6 @@ def _execute(job: Job, paths: Sequence[Path], runtime: Runtime, outlet: _Outlet)
                 outlet.at_prompt = True
                 converse(runtime)
         if not outlet.failed or job.keep_going:
-            runtime.drop_waiting_save()
+            runtime.drop_what_waits()
     finally:
         runtime.storage.folders.close()

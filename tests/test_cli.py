@@ -64,7 +64,7 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         MAT x=SQRR(m)
         MAT y=x+nothing
         MAT z=INV(m, 2)
-        PLOT wine*beer
+        PIE wine*beer
         CLUSTER
         MODEL y=CONSTANT+x
         USE scores
@@ -90,7 +90,7 @@ def test_check_finds_every_mistake_and_writes_nothing(sycrun, folder):
         21,
         22,
     ]
-    assert "would skip: PLOT (1)" in done.stdout
+    assert "would skip: PIE (1)" in done.stdout
     assert "lacks: CLUSTER (1)" in done.stdout
     assert (done.returncode, [path.name for path in folder.iterdir()]) == (1, ["old.syc"])
 

@@ -9,6 +9,7 @@ from interp.commands import (
     labelling,
     listing,
     matrix,
+    pictures,
     recoding,
     transforming,
     typed,
@@ -17,5 +18,17 @@ from interp.declarations.chapters import chapters_of
 from interp.declarations.commands import Command
 
 CHAPTERS = chapters_of(
-    Command, general, blocks, files, typed, listing, transforming, recoding, labelling, cases, combining, matrix
+    Command,
+    general,
+    blocks,
+    files,
+    typed,
+    listing,
+    transforming,
+    recoding,
+    labelling,
+    cases,
+    combining,
+    matrix,
+    pictures,
 )

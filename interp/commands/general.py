@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from interp import limits, render
+from interp import limits
 from interp.declarations.commands import Call
 from interp.declarations.options import Option, whole
-from interp.errors import SycError, blame, listing
+from interp.errors import SycError, blame
 from interp.expressions.evaluator import Scope
 from interp.model.results import Result, Style, Text
-from interp.runtime.driver import MOST_GROUPS_PLOTTED
 from interp.runtime.fit import Detail
 from interp.runtime.handlers import Action, Quit, Submit, module_entry
 from interp.runtime.outline import Outline
@@ -87,35 +86,6 @@ def output(runtime: Runtime, call: Call) -> None:
 
 
 @Action(
-    "GSAVE",
-    "file [/ SCREE|LOADINGS]",
-    shape="files",
-    arity=(1, 1),
-    free_tail=True,
-    subject="file",
-    example="USE youth\nFACTOR\nESTIMATE\nGSAVE scree.png / SCREE",
-)
-def save_plot(runtime: Runtime, call: Call) -> None:
-    """Write the last analysis's plot as PNG, SVG or PDF. ESTIMATE makes two: the scree plot, then the loadings."""
-    plots, words = runtime.state.plots, [node.span.text.lower() for node in call.tail]
-    if plots is None:
-        runtime.note(f"{call.arguments[0].span.text} was not written, since its graph was skipped.")
-        return
-    suffix = next((f".{word}" for word in words if f".{word}" in render.PICTURE_SUFFIXES), "")
-    kinds = [word for word in words if word != suffix[1:]]
-    chosen = [plot for plot in plots if kinds in ([], [plot.kind])]
-    if not chosen:
-        known = f"The last ones are {listing(dict.fromkeys(plot.kind.upper() for plot in plots))}." if plots else ""
-        hint = f"GSAVE must follow an analysis that makes one, of at most {MOST_GROUPS_PLOTTED} groups."
-        raise SycError("There is no such plot to save.", hint=known or hint)
-    place = runtime.storage.folders.destination(text_of(call.arguments[0]), suffix or ".png")
-    if suffix not in ("", place.path.suffix.lower()):
-        raise SycError(f"{suffix[1:].upper()} contradicts the suffix of {place.path.name}.")
-    runtime.storage.write_bytes(place, render.picture(chosen[-1], place.path.suffix))
-    runtime.note(f"Wrote {place.path}: {chosen[-1].title}.")
-
-
-@Action(
     "SUBMIT",
     "file",
     shape="files",
@@ -180,7 +150,7 @@ def _check_new(outline: Outline, call: Call) -> None:
 @Action("NEW", example="NEW", role="drops names", check=_check_new)
 def new(runtime: Runtime, call: Call) -> None:
     """Clear the data, the matrices, the module and the settings. Tokens, ECHO, OUTPUT and the random stream go on."""
-    runtime.drop_waiting_save()
+    runtime.drop_what_waits()
     state = runtime.state
     fresh = State(echo=state.echo, seed=state.seed, streams_drawn=state.streams_drawn, transcript=state.transcript)
     vars(state).update(vars(fresh))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from interp.declarations.catalog import Catalog
@@ -14,8 +15,12 @@ from interp.declarations.save_forms import for_some_analysis, possible_options
 from interp.errors import SycError, blame
 from interp.syntax import tree
 from interp.syntax.parser import parse
-from interp.syntax.statements import Statement, without_strings
+from interp.syntax.statements import Statement, brackets, without_strings
 from interp.syntax.tree import Node
+
+_VALUE = r"(?:[-+]?[\w.$%]+(?:\([^()]*\))?|\([^()]*\))"
+_OPTION = re.compile(rf"\b(?P<name>[A-Za-z]\w*)(?:\s*=\s*{_VALUE}(?:[\s,]+(?=[-+\d._]){_VALUE})*)?")
+"""With its value, and any more that are numbers or quoted texts. Those have been turned into underscores."""
 
 
 def bind(catalog: Catalog, statement: Statement, module: str) -> Call:
@@ -24,14 +29,15 @@ def bind(catalog: Catalog, statement: Statement, module: str) -> Call:
     with blame(statement.span):
         slash = options_slash(catalog, command, statement, module)
         arguments = _arguments(catalog, command, statement, slash)
-        tail = parse("words", statement, slash + 1, statement.end) if slash < statement.end else ()
+        heeded, passed_over = _without_unheeded(command, statement, slash + 1)
+        tail = parse("words", heeded, slash + 1, statement.end) if slash < statement.end else ()
         if command.free_tail:
             options = Options((), {})
         elif command.takes_save_forms:
             options = for_some_analysis(catalog, command, tail, module)
         else:
             options = read_options(command, tail)
-        call = Call(command, statement, arguments, options, tail)
+        call = Call(command, statement, arguments, options, tail, passed_over=passed_over)
         if command.choices:
             choose(arguments[0], command.choices, command.name)
         if command.validate:
@@ -41,10 +47,12 @@ def bind(catalog: Catalog, statement: Statement, module: str) -> Call:
 
 def options_slash(catalog: Catalog, command: Command, statement: Statement, module: str) -> int:
     """Where the options start, or the end of the statement. In a bare file name, a slash may be part of a path."""
-    if command.shape not in ("words", "files", "terms"):
+    if command.shape not in ("words", "files", "terms") and command.options_mark == "/":
         return statement.end
     start = statement.word.end
     bare = without_strings(statement.code)[start : statement.end]
+    if command.options_mark == ";":
+        return start + _end_of_formula(command, bare)
     for found in re.finditer("/", bare):
         before, after = bare[: found.start()], bare[found.end() :]
         if command.shape == "files":
@@ -54,6 +62,30 @@ def options_slash(catalog: Catalog, command: Command, statement: Statement, modu
         elif before.count("(") <= before.count(")"):
             return start + found.start()
     return statement.end
+
+
+def _end_of_formula(command: Command, bare: str) -> int:
+    """At a semicolon outside brackets. A slash will do too, where an option's name and its `=` follow."""
+    names = "|".join(option.name for option in command.options)
+    for found in re.finditer(rf";|/(?=\s*(?:{names})\s*=)", bare, re.IGNORECASE):
+        if not brackets(bare[: found.start()])[0]:
+            return found.start()
+    return len(bare)
+
+
+def _without_unheeded(command: Command, statement: Statement, start: int) -> tuple[Statement, dict[str, str]]:
+    """Blank the options that are passed over. Their values, such as `3IN` and `50%`, are not in our grammar."""
+    if not command.passes_over:
+        return statement, {}
+    code, passed_over = statement.code, {}
+    for found in _OPTION.finditer(without_strings(code), start, statement.end):
+        word = found["name"].upper()
+        names = [name for name in sorted(command.passes_over) if name.startswith(word) and len(word) >= SHORTEST_PREFIX]
+        is_ours = any(spelling.startswith(word) for option in command.options for spelling in option.names.split("|"))
+        if word in command.passes_over or (names and not is_ours):
+            passed_over[names[0]] = code[found.end("name") : found.end()].strip(" =")
+            code = code[: found.start()] + " " * len(found[0]) + code[found.end() :]
+    return replace(statement, code=code), passed_over
 
 
 def _ends_file_name(options: Iterable[Option], before: str, after: str) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -49,6 +50,10 @@ class Command:
     keywords: tuple[str, ...] = ()
     """Words among its arguments that are no names, such as CONSTANT."""
     options: Sequence[Option] = ()
+    options_mark: Literal["/", ";"] = "/"
+    """What they follow. A formula, in which a slash divides, needs the semicolon."""
+    passes_over: frozenset[str] = frozenset()
+    """SYSTAT's options that it takes and does not heed."""
     free_tail: bool = False
     """What follows the `/` is not options, and the command reads it itself."""
     validate: Callable[[Call], object] | None = None
@@ -72,7 +77,11 @@ class Command:
 
     @property
     def usage(self) -> str:
-        parts = [self.name, self.arguments or "|".join(self.choices), "[/ options]" if self.options else ""]
+        parts = [
+            self.name,
+            self.arguments or "|".join(self.choices),
+            f"[{self.options_mark} options]" if self.options else "",
+        ]
         return " ".join(filter(None, parts))
 
     @property
@@ -93,8 +102,9 @@ class Command:
         """The command's example, with this option in place of its own."""
         if "\n" in option.example:
             return option.example
-        line = re.compile(rf"^({self.name}\b[^/\n]*?) *(/.*)?$", re.MULTILINE)
-        return line.sub(rf"\1 / {option.in_an_example}", self.example, count=1)
+        mark = self.options_mark
+        line = re.compile(rf"^({self.name}\b[^{mark}\n]*?) *({mark}.*)?$", re.MULTILINE)
+        return line.sub(rf"\1 {mark} {option.in_an_example}", self.example, count=1)
 
 
 class Call(NamedTuple):
@@ -110,6 +120,8 @@ class Call(NamedTuple):
     """The rows typed after RUN."""
     cases: NDArray[np.bool_] | None = None
     """The cases that an enclosing IF picks."""
+    passed_over: Mapping[str, str] = MappingProxyType({})
+    """The options that are not heeded, with their values as written."""
 
     @property
     def span(self) -> Span:

@@ -43,8 +43,8 @@ class Option(NamedTuple):
     number: Bounds | None = None
     choices: tuple[str, ...] = ()
     """Each is a word and its other spellings: `MLA|ML`."""
-    text: Literal["name", "matrix", "variables", "values", "text", ""] = ""
-    """The name for a new matrix, that of an existing one, a list of variables or of values, or any text."""
+    text: Literal["name", "matrix", "variable", "variables", "values", "styles", "text", ""] = ""
+    """The name for a new matrix, an existing matrix or variable, a list of variables, values or styles, or text."""
     default: Any = None
     bare: Any = None
     """The value where it is named without one. With none, it must have a value."""
@@ -56,6 +56,8 @@ class Option(NamedTuple):
     """One letter that stands for it in old files."""
     is_quoted_text: bool = False
     """Text in quotes that follows no option's name is the value of this one."""
+    is_any_other_word: bool = False
+    """A word that is no option's name is the value of this one."""
     example: str = ""
     """Where its name and first choice will not do: what follows the slash, or a whole example of several lines."""
 
@@ -128,6 +130,10 @@ class Options:
         if name in self.given:
             return self.given[name].value
         return next(option.default for option in self.declared if option.name == name)
+
+    def get(self, name: str) -> Any:
+        """The value if it was given. This serves code that several commands share, not all of which have the option."""
+        return self.given[name].value if name in self.given else None
 
     def span(self, name: str) -> Span:
         return self.given[name].span

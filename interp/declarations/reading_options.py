@@ -49,8 +49,12 @@ def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
         if quoted and isinstance(word, tree.String):
             yield Given(quoted, word.text, word.span)
             continue
-        option = _option(command, word)
         assigned = bool(waiting) and isinstance(waiting[-1], tree.Symbol)
+        other = next((option for option in command.options if option.is_any_other_word), None)
+        if other and not assigned and isinstance(word, tree.Name) and not command.option(word.text):
+            yield Given(other, word.text, word.span)
+            continue
+        option = _option(command, word)
         if assigned:
             sign = waiting.pop()
             if not option.takes_value:
@@ -63,19 +67,28 @@ def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
             continue
         if not waiting or (len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)):
             raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
-        if option.text in ("variables", "values"):
-            listed = _up_to_the_next_option(command, waiting)
+        if option.text == "variable":
+            value = waiting.pop()
+            yield Given(option, [value], word.span.through(value.span))
+            continue
+        if option.text in ("variables", "values", "styles"):
+            listed = _up_to_the_next_option(command, option, waiting)
             yield Given(option, listed, word.span.through(listed[-1].span))
             continue
         value = waiting.pop()
         yield Given(option, _value(option, value), word.span.through(value.span))
 
 
-def _up_to_the_next_option(command: Command, waiting: list[Node]) -> list[Node]:
-    """A list ends at an option's whole name, or at a word that is given a value. `waiting` is in reverse."""
+def _up_to_the_next_option(command: Command, owner: Option, waiting: list[Node]) -> list[Node]:
+    """A list ends at an option's whole name, or at a word that is given a value. `waiting` is in reverse.
+
+    Styles are numbers and a few known words, so they end at an option that is cut short too.
+    """
     names, listed = {option.name for option in command.options}, [waiting.pop()]
-    while waiting and waiting[-1].span.text.upper() not in names:
+    while waiting and (word := waiting[-1].span.text.upper()) not in names:
         if len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol):
+            break
+        if owner.text == "styles" and any(name.startswith(word) for name in names):
             break
         listed.append(waiting.pop())
     return listed

@@ -45,7 +45,7 @@ def _commands(catalog: Catalog) -> Iterator[str]:
     yield "## SYSTAT commands that sycrun does not run"
     skipped = sorted(each.name for each in catalog.foreign() if each.is_skipped)
     lacking = sorted(each.name for each in catalog.foreign() if not each.is_skipped)
-    yield f"Skipped, with one warning, since they change no number: {', '.join(skipped)}."
+    yield f"Skipped, with a warning, since they change no number: {', '.join(skipped)}."
     yield f"Errors, since sycrun lacks them: {', '.join(lacking)}."
 
 

@@ -46,6 +46,18 @@ def shown_texts(variable: Variable, display: Display) -> list[str]:
     return [label or plain(value) for label, value in pairs]
 
 
+def told_apart(variable: Variable, display: Display) -> list[str]:
+    """As `shown_texts`, for naming groups. A label that several values share goes with its value."""
+    labels = list(variable.value_labels.values())
+    pairs = zip(shown_texts(variable, display), shown_texts(variable, "BOTH"), strict=True)
+    return [full if display == "LABEL" and labels.count(text) > 1 else text for text, full in pairs]
+
+
+def wording_of(variables: Iterable[Variable], display: Display) -> dict[str, str]:
+    """What to show for the names of those that have labels."""
+    return {variable.name: shown_name(variable, display) for variable in variables if variable.label}
+
+
 def plain(value: Value) -> str:
     return value if isinstance(value, str) else spelled(value)
 

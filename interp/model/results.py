@@ -69,6 +69,8 @@ class Text(NamedTuple):
     figures: Mapping[str, float | str] = MappingProxyType({})
     verbatim: bool = False
     """Keep the lines as they are, as in a HELP page."""
+    stands_for_plots: bool = False
+    """It only says which pictures there are, so a report that has them leaves it out."""
 
 
 class Echo(NamedTuple):
@@ -94,3 +96,7 @@ class Note(NamedTuple):
 
 Result = Table | Heading | Text | Plot
 Output = Result | Echo | Note
+
+
+def is_stand_in(output: Output) -> bool:
+    return isinstance(output, Text) and output.stands_for_plots

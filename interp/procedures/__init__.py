@@ -23,4 +23,22 @@ LISTINGS = (
     _listed("factor", module_entry("FACTOR", "Enter the module for components and factor analysis, with no MODEL.")),
     _listed("match", everywhere=("MATCH",)),
     _listed("linear", module_entry("REGRESS|MGLH", "Enter the module for linear regression, with no MODEL.")),
+    _listed(
+        "graphs",
+        everywhere=(
+            "PLOT",
+            "FPLOT",
+            "SPLOM",
+            "HISTOGRAM|DENSITY",
+            "BOX|BOXPLOT",
+            "PPLOT",
+            "BAR",
+            "DOT",
+            "LINE",
+            "BEGIN",
+            "END",
+            "GRAPH",
+        ),
+    ),
+    _listed("biplot", everywhere=("BIPLOT",)),
 )

@@ -8,9 +8,10 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from interp.errors import SycError, listing
+from interp.render.gallery import PICTURE_SUFFIXES, Gallery
 
 if TYPE_CHECKING:
-    from interp.model.results import Output, Plot
+    from interp.model.results import Output
 
 FORMS = {
     "text": (".txt", ".text", ".dat", ".log", ".out", ".lst", ".lis", ".prn", ".asc", ""),
@@ -18,7 +19,6 @@ FORMS = {
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm"),
 }
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 _BY_SUFFIX = {suffix: form for form, suffixes in FORMS.items() for suffix in suffixes}
 _NOT_WRITTEN = (*PICTURE_SUFFIXES, ".doc", ".docx", ".odt", ".rtf", ".tex", ".ps", ".xml", ".ipynb", ".syo")
 
@@ -40,14 +40,7 @@ def form_of(path: PurePath, asked: str = "") -> str:
     return asked or _BY_SUFFIX[suffix]
 
 
-def report(form: str, outputs: Iterable[Output]) -> str:
-    text: str = import_module(f"{__name__}.{form}").report(outputs)
+def report(form: str, outputs: Iterable[Output], gallery: Gallery | None = None) -> str:
+    """The gallery gets any files of pictures that go with the report, and what there is to say of them."""
+    text: str = import_module(f"{__name__}.{form}").report(outputs, gallery or Gallery())
     return text
-
-
-def picture(plot: Plot, suffix: str) -> bytes:
-    if suffix.lower() not in PICTURE_SUFFIXES:
-        raise SycError(f"A plot cannot be saved as {suffix}.", hint=f"It can be {listing(PICTURE_SUFFIXES, 'or')}.")
-    from interp.render.plots import draw
-
-    return draw(plot, suffix.lower()[1:])

@@ -2,63 +2,55 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 from pathlib import Path
 
+from interp.errors import printable
 from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
-from interp.render import picture
+from interp.render.gallery import Figure, Gallery
 from interp.render.grid import GridColumn, grid_of
 
 _PANEL_CHARACTERS = 105
-_MOST_PLOTS = 60
 
 
-def report(outputs: Iterable[Output]) -> str:
+def report(outputs: Iterable[Output], gallery: Gallery) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n<title>sycrun report</title>\n'
-        f"</head>\n<body>\n{fragment(outputs)}</body>\n</html>\n"
+        f"</head>\n<body>\n{fragment(outputs, gallery)}</body>\n</html>\n"
     )
 
 
-def fragment(outputs: Iterable[Output], shorten: bool = False) -> str:
+def fragment(outputs: Iterable[Output], gallery: Gallery, shorten: bool = False) -> str:
     """The part that can also stand in a notebook."""
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
-    parts, plots = [], 0
-    for is_command, run in groupby(outputs, key=lambda output: isinstance(output, Echo)):
+    parts = []
+    for is_command, run in groupby(gallery.with_figures(outputs), key=lambda output: isinstance(output, Echo)):
         if is_command:
             commands = "\n".join(output.text for output in run if isinstance(output, Echo))
             parts.append(f'<pre class="commands">{escape(commands)}</pre>')
-            continue
-        for output in run:
-            if isinstance(output, Plot):
-                plots += 1
-                if plots > _MOST_PLOTS:
-                    continue
-            parts.append(_element(output, shorten))
-    if plots > _MOST_PLOTS:
-        parts.append(_element(Note(f"Only the first {_MOST_PLOTS} of {plots:,} plots are drawn."), shorten))
+        else:
+            parts += [_element(output, shorten) for output in run]
     return f'<style>\n{style}</style>\n<div class="sycrun">\n' + "\n".join(parts) + "\n</div>\n"
 
 
-def _element(output: Output, shorten: bool) -> str:
+def _element(output: Output | Figure, shorten: bool) -> str:
     match output:
         case Table():
             return "".join(_table(output, shorten))
         case Heading():
             return f"<h2>{escape(output.text)}</h2>"
-        case Plot():
-            image = b64encode(picture(output, ".png")).decode()
-            return f'<figure><img alt="{escape(output.title)}" src="data:image/png;base64,{image}"></figure>'
+        case Figure():
+            return f'<figure><img alt="{escape(printable(output.description))}" src="{output.address}"></figure>'
         case Note(level="error"):
             return f'<pre class="error">{escape(output.text)}</pre>'
         case Note():
             return f'<p class="{output.level}">{escape(output.text)}</p>'
         case Text(verbatim=False):
             return f"<p>{escape(output.text)}</p>"
+    assert not isinstance(output, Plot), "the gallery has made a figure of it"
     return f"<pre>{escape(output.text)}</pre>"
 
 

@@ -11,11 +11,14 @@ import numpy as np
 
 from interp.model.matrix import Matrix, missing
 from interp.model.plots import Axis, Layer, Numbers
-from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
+from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text, is_stand_in
+from interp.render.gallery import Gallery
 
 
-def report(outputs: Iterable[Output]) -> str:
-    entries = (json.dumps(_entry(output), allow_nan=False, default=float) for output in outputs)
+def report(outputs: Iterable[Output], gallery: Gallery) -> str:
+    entries = (
+        json.dumps(_entry(output), allow_nan=False, default=float) for output in outputs if not is_stand_in(output)
+    )
     return "[\n" + ",\n".join(entries) + "\n]\n"
 
 
@@ -27,7 +30,13 @@ def _entry(output: Output) -> dict[str, Any]:
             figures = {name: _figure(value) for name, value in output.figures.items()}
             return {"type": "text", "text": output.text, "figures": figures}
         case Plot():
-            return {"type": "plot", "kind": output.kind, "title": output.title, **_panels_and_layers(output)}
+            return {
+                "type": "plot",
+                "kind": output.kind,
+                "title": output.heading,
+                "caption": output.caption,
+                **_panels_and_layers(output),
+            }
         case Heading():
             return {"type": "heading", "text": output.text}
         case Echo():
@@ -69,16 +78,22 @@ def _panels_and_layers(plot: Plot) -> dict[str, Any]:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    return {"label": axis.label, "categories": list(axis.categories)}
+    return {"label": axis.label, "categories": list(axis.categories), "limits": axis.limits, "scale": axis.scale}
 
 
 def _layer(layer: Layer, panel: int) -> dict[str, Any]:
     entry: dict[str, Any] = {"panel": panel, "mark": layer.mark, "label": layer.label}
     entry["x"], entry["y"] = _numbers(layer.x), _numbers(layer.y)
-    if layer.mark == "tiles":
+    if layer.colour:
+        entry["colour"] = layer.colour
+    if len(layer.values):
         entry["values"] = _numbers(layer.values)
-    if layer.mark == "text":
+    if len(layer.texts):
         entry["texts"] = list(layer.texts)
+    if layer.mark == "bars":
+        entry["widths"] = _numbers(np.broadcast_to(layer.thickness, len(layer.x)))
+    if layer.stretch != 1:
+        entry["stretch"] = layer.stretch
     return entry
 
 

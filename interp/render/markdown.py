@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from interp.errors import printable
 from interp.model.results import Echo, Heading, Note, Output, Table, Text
+from interp.render.gallery import Figure, Gallery
 from interp.render.grid import GridColumn, grid_of
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -14,10 +16,10 @@ _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _MARKUP = re.compile(r"[\\`*\[\]|~<>&#]|\$(?=.*\$)|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|:(?=//)")
 
 
-def report(outputs: Iterable[Output]) -> str:
+def report(outputs: Iterable[Output], gallery: Gallery) -> str:
     blocks: list[str] = []
     commands: list[str] = []
-    for output in outputs:
+    for output in gallery.with_figures(outputs, as_files=True):
         if isinstance(output, Echo):
             commands.append(output.text)
         elif block := _block(output):
@@ -39,10 +41,12 @@ def fenced(text: str) -> str:
     return f"{fence}\n{text}\n{fence}"
 
 
-def _block(output: Output) -> str:
+def _block(output: Output | Figure) -> str:
     match output:
         case Table():
             return _table(output)
+        case Figure():
+            return f"![{escaped(output.description)}]({quote(output.address, safe='/:;,+=')})"
         case Heading():
             return f"## {escaped(output.text)}"
         case Text(verbatim=True) | Note(level="error"):

@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
-from interp.model.results import Echo, Heading, Output, Table, Text
+from interp.model.results import Echo, Heading, Output, Plot, Table, Text
+from interp.render.gallery import Gallery
 from interp.render.grid import GridColumn, grid_of, span_width
 
 WIDTH = 100
@@ -14,12 +15,12 @@ _GAP = 2
 _LEAST_COLUMN = 7
 
 
-def report(outputs: Iterable[Output]) -> str:
+def report(outputs: Iterable[Output], gallery: Gallery | None = None) -> str:
     return "".join(map(piece, outputs))
 
 
 def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
-    """One output with the blank line after it. Notes and plots have no place in plain text."""
+    """One output with the blank line after it. Notes have no place in plain text, nor plots that nobody asked for."""
     match output:
         case Table():
             lines = list(_table(output, width, shorten))
@@ -29,6 +30,10 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
             lines = output.text.split("\n")
         case Text():
             lines = wrapped(output.text, width)
+        case Plot(is_asked_for=True):
+            from interp.render import characters
+
+            lines = characters.lines(output, width)
         case Echo(wanted=True):
             return "".join(f"> {printable(line)}".rstrip() + "\n" for line in output.text.split("\n"))
         case _:

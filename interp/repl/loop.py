@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
 import traceback
 from contextlib import suppress
+from importlib import import_module
+from threading import Thread
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.filters import has_focus
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -27,7 +31,9 @@ from interp.runtime.state import Runtime
 from interp.syntax.blocks import Reader
 from interp.syntax.statements import Lines, brackets, without_strings
 
-_GREETING = "sycrun: SYSTAT's command language. HELP lists the commands, TUTORIAL teaches, QUIT leaves."
+_GREETING = "sycrun runs SYSTAT's commands. HELP lists them, TUTORIAL teaches, QUIT leaves."
+_MENU_LINES = 6
+_GRAPHS, _IDLE_SECONDS = "interp.render.characters", 0.3
 
 
 def converse(runtime: Runtime) -> None:
@@ -56,13 +62,17 @@ class _Conversation:
             lexer=CommandLexer(runtime),
             style=STYLE,
             bottom_toolbar=self._toolbar,
-            reserve_space_for_menu=6,
         )
+        self.prompt.default_buffer.on_text_changed += self._make_room_for_the_menu
+
+    def _make_room_for_the_menu(self, buffer: Buffer) -> None:
+        """Only once something is typed, or it would push the top of a graph off a small screen."""
+        self.prompt.reserve_space_for_menu = _MENU_LINES if buffer.text else 0
 
     def run(self) -> None:
         while True:
             try:
-                self._respond(self.prompt.prompt())
+                self._respond(self.prompt.prompt(reserve_space_for_menu=0, pre_run=_load_graphs_when_idle))
             except (EOFError, Quit):
                 return
             except KeyboardInterrupt:
@@ -111,6 +121,12 @@ class _Conversation:
         lines = Lines("", text)
         list(Reader(lines, self.runtime.catalog.role, bool(self.runtime.state.typed_names)))
         return lines.unfinished
+
+
+def _load_graphs_when_idle() -> None:
+    """The library takes longer to load than a graph takes to draw, so it loads while the user thinks."""
+    if _GRAPHS not in sys.modules:
+        asyncio.get_running_loop().call_later(_IDLE_SECONDS, Thread(target=import_module, args=[_GRAPHS]).start)
 
 
 def _history() -> History:

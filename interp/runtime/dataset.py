@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from interp.errors import SycError
 from interp.model.data import Data, Variable
-from interp.model.labels import Display, shown_texts
+from interp.model.labels import Display, told_apart
 from interp.model.matrix import Floats, Matrix, Places, missing, number_in, spelled
 from interp.model.names import NameIndex
 from interp.stats.moments import Cases
@@ -207,15 +207,8 @@ def members_by_code(rows: NDArray[np.intp], codes: NDArray[np.intp]) -> list[NDA
 
 
 def _label(keys: Sequence[Variable], rows: Places, display: Display) -> str:
-    """A label that several values share would not tell their groups apart, so the value goes with it."""
-    parts = []
-    for key in keys:
-        first = key.take_rows(slice(1) if isinstance(rows, slice) else rows[:1])
-        (text,) = shown_texts(first, display)
-        if display == "LABEL" and list(key.value_labels.values()).count(text) > 1:
-            (text,) = shown_texts(first, "BOTH")
-        parts.append(f"{key.name} = {text}")
-    return ", ".join(parts)
+    first = slice(1) if isinstance(rows, slice) else rows[:1]
+    return ", ".join(f"{key.name} = {told_apart(key.take_rows(first), display)[0]}" for key in keys)
 
 
 def _group(keys: Matrix, rows: Places, label: str, frequency: Floats | None, weight: Floats | None) -> Group:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from interp.errors import counted, listing
 from interp.limits import require_memory
 from interp.model.data import Data, Variable
 from interp.model.joining import beside, stacked_by_name
-from interp.model.labels import shown_name
+from interp.model.labels import wording_of
 from interp.model.matrix import Matrix
 from interp.model.names import distinct
 from interp.model.results import Heading, Plot, Result, Table, Text
@@ -22,15 +22,11 @@ from interp.runtime.fit import WITH_DATA, CaseValues, Fit
 from interp.runtime.handlers import Analysis
 from interp.runtime.lining_up import lined_up
 from interp.runtime.saving import use_up_save, waiting_options
-from interp.runtime.state import Runtime
+from interp.runtime.state import Analysed, Part, Runtime
 from interp.storage.store import Saving
 
-MOST_GROUPS_PLOTTED = 12
-
-
-class _Part(NamedTuple):
-    group: Group
-    fit: Fit
+MOST_GROUPS_PLOTTED = 100
+_MOST_GROUPS_IN_A_REPORT = 12
 
 
 def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
@@ -38,17 +34,19 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
     save_options = waiting_options(runtime, analysis)
     prepared = analysis.prepare(runtime, call)
     if isinstance(prepared, Fit):
-        parts, saving = [_Part(NO_GROUP, prepared)], _saving_without_cases(runtime, prepared)
+        parts, saving = [Part(NO_GROUP, prepared)], _saving_without_cases(runtime, prepared)
     else:
         parts, saving = [], Saving("results", (runtime.data.descent,))
-        for group in _groups(runtime):
+        for group in groups_in_force(runtime):
             with group.named_in_errors():
-                parts.append(_Part(group, prepared(group)))
+                parts.append(Part(group, prepared(group)))
     for group, fit in parts:
         with group.named_in_errors():
             for warning in fit.warnings():
                 runtime.warn(group.about(warning), call.span)
-    results = [result for part in parts for result in _shown(runtime, part, len(parts) <= MOST_GROUPS_PLOTTED)]
+    results = list(_shown(runtime, parts))
+    if analysis.is_remembered:
+        runtime.state.analysed = Analysed(runtime.data, parts)
     if save_options is not None:
         results += _save(runtime, parts, save_options, saving)
     for name in call.options.matrices_made():
@@ -57,7 +55,7 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
     return results
 
 
-def _groups(runtime: Runtime) -> list[Group]:
+def groups_in_force(runtime: Runtime) -> list[Group]:
     groups = runtime.data.groups(runtime.state.value_display)
     if lost := runtime.data.selected_count - sum(group.size for group in groups):
         runtime.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
@@ -69,39 +67,38 @@ def _saving_without_cases(runtime: Runtime, fit: Fit) -> Saving:
     return Saving("results", near, tuple(runtime.storage.behind_matrices))
 
 
-def _shown(runtime: Runtime, part: _Part, with_plots: bool) -> Iterator[Result]:
-    group, fit = part
-    if group.label and runtime.prints("SHORT"):
-        yield Heading(f"Results for {group.label}")
-    with group.named_in_errors():
-        for section in fit.sections():
-            if runtime.prints(section.least, section.most):
-                yield from (_worded(runtime, result) for result in section.results)
-        for plot in fit.plots() if with_plots else ():
-            titled = plot._replace(title=f"{plot.title} ({group.label})") if group.label else plot
-            yield titled if group is NO_GROUP else _worded(runtime, titled)
+def _shown(runtime: Runtime, parts: Sequence[Part]) -> Iterator[Result]:
+    """Plots are kept for GSHOW and GSAVE, even where so many groups or PRINT NONE keep them out of the report."""
+    plots: list[Plot] = []
+    for group, fit in parts:
+        if group.label and runtime.prints("SHORT"):
+            yield Heading(f"Results for {group.label}")
+        with group.named_in_errors():
+            for section in fit.sections():
+                if runtime.prints(section.least, section.most):
+                    yield from (_worded(runtime, result) for result in section.results)
+            own = [
+                replace(plot, group=group.label) for plot in (fit.plots() if len(parts) <= MOST_GROUPS_PLOTTED else ())
+            ]
+        plots += own
+        if runtime.prints("SHORT") and len(parts) <= _MOST_GROUPS_IN_A_REPORT:
+            yield from own
+    runtime.state.plots = runtime.state.analysis_plots = tuple(plots)
+    if plots and runtime.prints("SHORT"):
+        kinds = ", ".join(dict.fromkeys(plot.kind.upper() for plot in plots))
+        offer = f"Pictures: {kinds}. GSHOW shows them, or those that you name."
+        yield Text(offer, stands_for_plots=len(parts) <= _MOST_GROUPS_IN_A_REPORT)
 
 
 def _worded(runtime: Runtime, result: Result) -> Result:
-    """With the labels of the variables that name a table's rows, or the bars of a plot."""
-    if isinstance(result, Table) and result.rows_are_variables:
-        return result._replace(row_wording=_wording(runtime, result.matrix.row_labels))
-    if not isinstance(result, Plot):
+    """With the labels of the variables that name a table's rows."""
+    if not (isinstance(result, Table) and result.rows_are_variables):
         return result
-    panels = []
-    for panel in result.panels:
-        wording = _wording(runtime, panel.y.categories)
-        categories = [wording.get(name, name) for name in panel.y.categories]
-        panels.append(panel._replace(y=panel.y._replace(categories=categories)) if wording else panel)
-    return result._replace(panels=panels)
+    variables = filter(None, map(runtime.data.table.find, result.matrix.row_labels))
+    return result._replace(row_wording=wording_of(variables, runtime.state.name_display))
 
 
-def _wording(runtime: Runtime, names: Sequence[str]) -> dict[str, str]:
-    variables = filter(None, map(runtime.data.table.find, names))
-    return {each.name: shown_name(each, runtime.state.name_display) for each in variables if each.label}
-
-
-def _save(runtime: Runtime, parts: Sequence[_Part], options: Options, saving: Saving) -> list[Result]:
+def _save(runtime: Runtime, parts: Sequence[Part], options: Options, saving: Saving) -> list[Result]:
     """Gives what there is to say of the file."""
     tables: list[tuple[Group, Matrix]] = []
     by_case: list[tuple[Group, CaseValues]] = []
@@ -166,7 +163,7 @@ def _after_the_data(runtime: Runtime, data: Data, new: Data) -> Data:
     return Data([*data, *new], data.row_names, weight=data.weight)
 
 
-def _keep(runtime: Runtime, name: str, parts: Sequence[_Part]) -> None:
+def _keep(runtime: Runtime, name: str, parts: Sequence[Part]) -> None:
     members = [
         (group.label or label, runtime.traceable(matrix, fit)) for group, fit in parts for label, matrix in fit.kept()
     ]

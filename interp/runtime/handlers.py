@@ -46,6 +46,8 @@ class Action(Command):
     is_setting: bool = False
     """It needs no data and no file, so `--check` runs it too."""
     replaces_data: bool = False
+    draws: bool = False
+    """It makes a graph, so that even if it fails GSAVE does not write an earlier one."""
     check: Callable[[Outline, Call], None] | None = None
     """Tells `--check` what it needs and makes, where its `subject` and options do not."""
 
@@ -62,6 +64,8 @@ class Analysis(Command):
 
     prepare: Preparation | None = None
     saves: SaveForms = SaveForms()  # noqa: RUF009
+    is_remembered: bool = False
+    """Later commands, such as BIPLOT, work on its fits."""
 
     def __call__(self, prepare: Preparation) -> Analysis:
         return replace(self, prepare=prepare, help=self.help or inspect.getdoc(prepare) or "")

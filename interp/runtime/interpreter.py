@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from interp import limits
 from interp.declarations.binding import bind
 from interp.declarations.commands import Call, Command
-from interp.declarations.foreign import Foreign
+from interp.declarations.foreign import Foreign, not_drawn
 from interp.errors import Source, Span, SycError, blame
 from interp.expressions.evaluator import Scope
 from interp.formats.decoding import read_text
 from interp.model.matrix import spelled
 from interp.model.names import Names
-from interp.model.results import Echo, Plot, Result, Table
+from interp.model.results import Echo, Result, Table
 from interp.runtime.driver import analyse
 from interp.runtime.handlers import Action, Analysis, Quit, Request, StartLesson, Submit
 from interp.runtime.state import Runtime
@@ -151,9 +151,8 @@ class Interpreter:
         if isinstance(meaning, Foreign) and meaning.is_skipped:
             self._skip(meaning, statement)
             return None
-        # Even after an analysis that cannot run, GSAVE must not write an earlier one's plot.
-        if isinstance(meaning, Analysis | Foreign) or (meaning is None and self.on_error):
-            runtime.state.plots = ()
+        if meaning is not None or self.on_error:
+            self._forget_results(meaning)
         defines = isinstance(meaning, Command) and meaning.defines_tokens
         with blame(statement.span):
             filled = filled_in(statement, self._token, self._unset_token, defines)
@@ -166,12 +165,23 @@ class Interpreter:
     def _skip(self, skipped: Foreign, statement: Statement) -> None:
         runtime = self.runtime
         runtime.catalog.refuse_if_cut_short(statement, runtime.state.data.names if runtime.state.data else Names())
-        if not self._has_skipped:
-            others = "as are SYSTAT's other graphics and window commands"
-            runtime.warn(f"{skipped.name} is skipped, {others}. No number changes.", statement.word)
-        self._has_skipped = True
         if skipped.kind == "graph":
+            runtime.warn(not_drawn(skipped.name), statement.word)
             runtime.state.plots = None
+        elif not self._has_skipped:
+            others = "as are SYSTAT's other commands for styles and windows"
+            runtime.warn(f"{skipped.name} is skipped, {others}. No number changes.", statement.word)
+            self._has_skipped = True
+
+    def _forget_results(self, meaning: Command | Foreign | None) -> None:
+        """Even after an analysis or a graph that cannot run, later commands must not take an earlier one for it."""
+        state = self.runtime.state
+        if isinstance(meaning, Analysis | Foreign | None):
+            state.plots = state.analysis_plots = ()
+        elif isinstance(meaning, Action) and meaning.draws:
+            state.plots = ()
+        if isinstance(meaning, Analysis) and meaning.is_remembered:
+            state.analysed = None
 
     def _token(self, name: str) -> str | None:
         counters = self.runtime.counters
@@ -211,8 +221,7 @@ class Interpreter:
     def _carry_out(self, call: Call) -> list[Result] | Request:
         """Run a command, or leave the state as it was."""
         runtime, command = self.runtime, call.command
-        if isinstance(command, Analysis):
-            runtime.state.plots = ()
+        self._forget_results(command)
         before = vars(runtime.state).copy()
         try:
             if call.options.given:
@@ -230,11 +239,8 @@ class Interpreter:
 
     def _show(self, results: list[Result]) -> None:
         runtime, state = self.runtime, self.runtime.state
-        if plots := [result for result in results if isinstance(result, Plot)]:
-            state.plots = tuple(plots)
         for result in results:
-            if runtime.prints("SHORT") or not isinstance(result, Plot):
-                runtime.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
+            runtime.emit(result._replace(style=state.style) if isinstance(result, Table) else result)
 
     def _head(self, statement: Statement) -> Call:
         call = self._call(statement)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar, get_args
@@ -21,7 +21,7 @@ from interp.model.data import Data, Variable
 from interp.model.labels import Display
 from interp.model.matrix import Kind, Matrix, Origin
 from interp.model.results import Note, Output, Plot, Style
-from interp.runtime.dataset import Dataset
+from interp.runtime.dataset import Dataset, Group
 from interp.runtime.fit import Detail, Fit
 from interp.storage.descent import Descent
 from interp.storage.locating import Location
@@ -51,6 +51,22 @@ class Waiting(NamedTuple):
     is_temporary: bool
 
 
+class Part(NamedTuple):
+    group: Group
+    fit: Fit
+
+
+class Analysed(NamedTuple):
+    """The last analysis that is remembered, with the data as they were then."""
+
+    data: Dataset
+    parts: Sequence[Part]
+
+
+Overlay = tuple[tuple[Call, tuple[Plot, ...]], ...]
+"""Each graphics command with its plots."""
+
+
 @dataclass
 class State:
     """The settings. Each is immutable, so a shallow copy can undo a failed command."""
@@ -69,7 +85,11 @@ class State:
     seed: int = DEFAULT_SEED
     streams_drawn: int = 0
     plots: tuple[Plot, ...] | None = ()
-    """Those of the last analysis. None after a graphics command, which is skipped."""
+    """Those of the last graph or analysis. None after a graph that sycrun lacks."""
+    analysis_plots: tuple[Plot, ...] = ()
+    analysed: Analysed | None = None
+    overlay: Overlay | None = None
+    """From BEGIN to END."""
     transcript: Transcript | None = None
 
     @property
@@ -115,7 +135,7 @@ class Runtime:
         """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT, IDVAR and MODEL."""
         state = self.state
         state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
-        state.typed_names, state.typed_kind = (), "RECTANGULAR"
+        state.typed_names, state.typed_kind, state.analysed = (), "RECTANGULAR", None
         self.enter(state.module)
         if table.weight:
             self._take_up_weight(state.data, table.variable(table.weight))
@@ -223,6 +243,13 @@ class Runtime:
             hint = "SAVE waits for an analysis, such as ESTIMATE, or for RUN. DSAVE writes the data at once."
             self.warn(f"{waiting.call.arguments[0].span.text} was never written. {hint}", waiting.call.span)
             self.state.waiting = None
+
+    def drop_what_waits(self) -> None:
+        """At the end of a run, and at NEW."""
+        self.drop_waiting_save()
+        if held := self.state.overlay:
+            self.warn("BEGIN had no END, so this graph and any after it were not drawn.", held[0][0].span)
+        self.state.overlay = None
 
     def write_transcript(self, failed: bool = False) -> None:
         """A failure to write ends the OUTPUT, or every later command would fail too."""

@@ -13,6 +13,7 @@ from interp.formats.tables import Reading
 from interp.model.data import Data
 from interp.model.matrix import Matrix
 from interp.model.results import Output
+from interp.render.gallery import Gallery
 from interp.storage.atomic import whole_file
 from interp.storage.descent import Content, Descent, KnownFile, KnownFiles, Relation, lineage
 from interp.storage.folders import COMMAND_SUFFIXES, Folders
@@ -148,7 +149,12 @@ class Storage:
         """A text file that is no report of ours may be data, which a run that `failed` never got to read."""
         self.require_fit_for_report(place, form)
         path = place.path
-        text = render.report(render.form_of(path, form), outputs)
+        gallery = Gallery(f"{path.stem}-figures")
+        text = render.report(render.form_of(path, form), outputs, gallery)
+        for name, content in gallery.files.items():
+            self.write_bytes(Location(path.parent / name, name), content)
+        for fault in gallery.faults:
+            self.note(fault)
         may_be_data = render.is_plain_text(path) and self._is_foreign(path, is_data=False)
         if may_be_data and failed:
             self.note(f"{path.name} was left as it is, since the run failed and that file is not an earlier report.")

@@ -28,7 +28,7 @@ def test_some_eigenvalues_beyond_those_kept_are_shown(kept, printed, plotted):
     results = with_data(VALUES).run(f"ESTIMATE / NUMBER={kept}")
     roots = np.linalg.eigvalsh(np.corrcoef(VALUES.T))[::-1]
     close(results.table("Latent"), [roots[:printed]])
-    line, filled, hollow, mean = plots(results)[0].panels[0].layers
+    mean, line, _, filled, hollow = plots(results)[0].panels[0].layers
     close([line.x, line.y], [np.arange(1, plotted + 1), roots[:plotted]])
     close(filled.y, roots[:kept])
     close(hollow.y, roots[kept:plotted])
@@ -37,23 +37,24 @@ def test_some_eigenvalues_beyond_those_kept_are_shown(kept, printed, plotted):
 
 @pytest.mark.parametrize(("kept", "marks"), [(8, ["bars"] * 8), (9, ["tiles"])])
 def test_many_factors_are_one_heat_map(kept, marks):
-    plot = plots(with_data(VALUES[:, :10]).run(f"ESTIMATE / NUMBER={kept}"))[1]
+    plot = plots(with_data(VALUES[:, :10]).run(f"ESTIMATE / NUMBER={kept}"))[-1]
     assert [panel.layers[0].mark for panel in plot.panels] == marks
     assert plot.title == "Loadings"
 
 
-def test_twelve_groups_are_plotted_and_no_more():
+def test_a_report_has_the_plots_of_twelve_groups_and_no_more():
     session = with_data(VALUES[:65, :2], g=np.arange(65) % 13)
     assert not plots(session.run("BY g\nESTIMATE"))
-    titles = [plot.title for plot in plots(session.run("SELECT g<12\nESTIMATE / ROTATE=VARIMAX"))]
-    assert titles[-2:] == ["Scree plot (g = 11)", "Loadings after VARIMAX (g = 11)"]
-    assert len(titles) == 24
+    assert len(plots(session.run("GSHOW SCREE"))) == 13
+    titles = [plot.heading for plot in plots(session.run("SELECT g<12\nESTIMATE / ROTATE=VARIMAX"))]
+    assert titles[-3:] == ["Scree plot (g = 11)", "Sorted loadings (g = 11)", "Loadings (g = 11)"]
+    assert len(titles) == 36
 
 
 def test_print_none_shows_no_plot_but_gsave_has_it():
     session = with_data(VALUES[:, :3])
     assert not session.run("PRINT NONE\nESTIMATE")
-    assert "The last ones are SCREE and LOADINGS" in refusal(session, "GSAVE p / BOX")
+    assert "The last ones are SCREE, AXES, HEATMAP and LOADINGS" in refusal(session, "GSAVE p / BOX")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,7 @@ def test_sort_goes_by_the_size_of_a_loading_and_not_its_sign():
 @pytest.mark.parametrize(("variance", "reach"), [(0.04, 0.2), (0.25, 1), (9, 3)])
 def test_the_bars_reach_one_if_they_look_like_correlations(variance, reach):
     results = with_matrix(np.full((2, 2), variance), "COVARIANCE").run("ESTIMATE / COV")
-    close(plots(results)[1].panels[0].x.limits, [-0.08 * reach, 1.05 * reach])
+    close(plots(results)[-1].panels[0].x.limits, [-0.08 * reach, 1.05 * reach])
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from interp import Matrix
+from interp import Matrix, render
 from interp.model.plots import Plot
-from interp.render import json as json_report
 from tests.formats.test_dictionary import CASES, FORMS, SAV, seen
 from tests.support import close, make, refusal, said
 
@@ -97,7 +96,7 @@ def test_listings_and_groups_show_labels_and_dates(session):
     results = session.run(f"USE '{SAV}'\nLIST sex town born")
     assert "1 Male Bern 1990-01-01 2 Female 1959-12-31" in said(results)
     close(results.tables[0].matrix.column(0), [1, 2, 2, 1])
-    assert json.loads(json_report.report(results.tables))[0]["cell_labels"]["sex"][0] == "Male"
+    assert json.loads(render.report("json", results.tables))[0]["cell_labels"]["sex"][0] == "Male"
     for display, text in (("LABEL", "Female"), ("BOTH", "2) Female"), ("DATA", "2")):
         assert f"Results for sex = {text} =" in said(session.run(f"LDISPLAY {display}\nBY sex\nSTATISTICS id"))
 

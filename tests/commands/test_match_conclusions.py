@@ -80,8 +80,9 @@ def test_a_group_has_no_part_in_its_own_consensus_and_the_most_distant_pair_is_n
     assert f"band = {i + 1} and the group band = {j + 1}, whose loadings have congruences down to {lowest:.3f}" in said(
         results
     )
-    (plot,) = (result for result in results if isinstance(result, Plot))
+    angles, plot = (result for result in results if isinstance(result, Plot))
     close([panel.layers[-1].x for panel in plot.panels], np.transpose(results.table("Congruence with")))
+    close([panel.layers[1].x for panel in angles.panels], np.transpose(results.table("Congruence with")))
 
 
 @pytest.mark.parametrize("options", ["", "BOOT=100"])

@@ -37,7 +37,7 @@ def test_each_function_has_help_and_an_example_that_runs(function, session):
 def test_other_topics(session):
     assert "MATCH" in str(session.run("HELP"))
     assert "ESTIMATE / ROTATE=" in str(session.run("HELP rotate"))
-    assert "skips it" in str(session.run("HELP plot"))
+    assert "skips it" in str(session.run("HELP pie"))
     assert "Did you mean ESTIMATE?" in refusal(session, "HELP stimate")
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from interp import SycError, render
+from interp import SycError
 from interp.model.plots import Axis, Layer, Panel, Plot
+from interp.render.gallery import picture
 from tests.support import close
 
 
@@ -14,7 +15,7 @@ def drawn(monkeypatch):
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda figure, *_, **__: figures.append(figure))
 
     def draw(*panels, title="Title"):
-        render.picture(Plot("any", title, panels, "Key"), ".PNG")
+        picture(Plot("any", title, panels, "Key"), ".PNG")
         return figures.pop()
 
     return draw
@@ -24,18 +25,18 @@ def words(texts):
     return [text.get_text() for text in texts]
 
 
-def test_a_plot_is_saved_in_three_forms_only():
-    with pytest.raises(SycError, match=r"cannot be saved as \.jpg"):
-        render.picture(Plot("any", "", []), ".jpg")
+def test_a_plot_is_not_saved_in_an_unknown_form():
+    with pytest.raises(SycError, match=r"cannot be saved as \.doc"):
+        picture(Plot("any", "", []), ".doc")
 
 
 def test_titles_labels_limits_and_the_legend(drawn):
     layers = [Layer("line", [1, 2], [3, 4], "a", dashes="dashed"), Layer("points", [1], [2], hollow=True)]
-    x, y = Axis("x" * 40, (0, 2), whole_numbers=True), Axis("y" * 41, (1, 4), whole_numbers=True)
+    x, y = Axis("x" * 40, (0, 2), whole_numbers=True), Axis("y" * 99, (1, 4), whole_numbers=True)
     figure = drawn(Panel(layers, x, y, "Panel"))
     (axes,) = figure.axes
     assert (figure.get_suptitle(), axes.get_title()) == ("Title", "Panel")
-    assert (axes.get_xlabel(), axes.get_ylabel()) == ("x" * 40, "y" * 37 + "...")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("x" * 40, "y" * 33 + "\n" + "y" * 30 + "...")
     assert (axes.get_xlim(), axes.get_ylim()) == ((0, 2), (1, 4))
     assert (list(axes.get_xticks()), list(axes.get_yticks())) == ([0, 1, 2], [1, 2, 3, 4])
     assert words([axes.get_legend().get_title(), *axes.get_legend().texts]) == ["Key", "a"]
@@ -64,7 +65,13 @@ def test_each_row_of_panels_is_drawn(drawn):
 
 @pytest.mark.parametrize(
     ("axis", "count", "step", "turned"),
-    [("x", 15, 1, False), ("x", 16, 1, True), ("x", 30, 1, True), ("x", 31, 2, True), ("y", 80, 1, 0), ("y", 81, 2, 0)],
+    [
+        ("x", 15, 1, False),
+        ("x", 30, 1, True),
+        ("x", 60, 2, True),
+        ("y", 80, 1, 0),
+        ("y", 150, 2, 0),
+    ],
 )
 def test_crowded_names_are_turned_and_then_thinned(axis, count, step, turned, drawn):
     names = [f"{number:03}" for number in range(1, count + 1)]
@@ -112,13 +119,15 @@ def test_a_picture_grows_with_its_names_up_to_a_page(drawn):
         names = [Axis(categories=["a"] * count) for count in (columns, rows)]
         return drawn(Panel([Layer(mark)], *names)).get_size_inches()
 
-    for mark, tallest in (("points", 15), ("text", 7)):
+    for mark, tallest in (("points", 15), ("boxes", 7)):
         small, larger, huge = inches(mark, 6, 1), inches(mark, 12, 3), inches(mark, 200, 20)
         assert (small < larger).all()
         assert (larger < huge).all()
         assert (huge <= [9, tallest]).all()
 
 
-def test_a_character_that_the_font_lacks_raises_no_warning(recwarn):
-    assert b"<svg" in render.picture(Plot("any", "漢", [Panel([])]), ".SVG")
+def test_a_character_that_the_font_lacks_is_reported_and_raises_no_warning(recwarn):
+    content, (fault,) = picture(Plot("any", "\U00013000", [Panel([])]), ".SVG")
+    assert b"<svg" in content
+    assert "has \U00013000" in fault
     assert not [each for each in recwarn if "Glyph" in str(each.message)]

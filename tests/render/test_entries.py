@@ -10,7 +10,7 @@ from interp import render
 from interp.model.matrix import Matrix
 from interp.model.plots import Axis, Layer, Panel, Plot
 from interp.model.results import ColumnGroup, Echo, Heading, Note, Style, Table, Text
-from interp.render import html, text
+from interp.render import text
 
 OUTPUTS = [
     Echo("A<\n\nB", wanted=True),
@@ -57,7 +57,8 @@ def test_a_json_plot_has_the_keys_in_the_manual():
     panel = Panel([Layer("points", [1], [np.inf], "L")], Axis("X", categories=["a"]), Axis("Y"), "P")
     (entry,) = json.loads(render.report("json", [Plot("k", "T", [panel])]))
     x, y = {"label": "X", "categories": ["a"]}, {"label": "Y", "categories": []}
-    assert entry["panels"] == [{"title": "P", "x": x, "y": y}]
+    plain = {"limits": [None, None], "scale": "linear"}
+    assert entry["panels"] == [{"title": "P", "x": x | plain, "y": y | plain}]
     assert entry["layers"] == [{"panel": 0, "mark": "points", "label": "L", "x": [1], "y": [None]}]
 
 
@@ -89,7 +90,9 @@ def test_every_part_of_a_table_is_made_safe(form, sign):
 
 @pytest.mark.parametrize("plots", [60, 61])
 def test_html_draws_the_first_60_plots(plots, monkeypatch):
-    monkeypatch.setattr(html, "picture", lambda plot, suffix: b"")  # Drawing them all would take seconds.
+    monkeypatch.setattr(
+        "interp.render.gallery.picture", lambda plot, suffix: (b"", ())
+    )  # Drawing them all would take seconds.
     page = render.report("html", [Plot("k", f'"{number}', []) for number in range(plots)])
     assert re.findall(r'alt="&quot;(\d+)"', page) == [str(number) for number in range(60)]
     assert re.findall("Only the first.*drawn", page) == ["Only the first 60 of 61 plots are drawn"] * (plots - 60)

@@ -10,8 +10,10 @@ import pytest
 from interp import render
 from interp.model.matrix import Matrix
 from interp.model.plots import Axis, Layer, Mark, Panel, Plot
-from interp.procedures.factor.plots import loadings_plot, scree_plot
+from interp.procedures.factor.plots import loadings_panels, scree_panels
 from interp.procedures.match.plots import matching_plot
+from interp.render import characters
+from interp.render.gallery import picture
 from tests.support import close, with_matrix
 
 
@@ -26,7 +28,7 @@ def layers(plot, mark):
 def test_estimates_plots_hold_the_known_roots_and_loadings_of_equal_correlations():
     """With p variables that all correlate r, the roots are 1 + (p - 1)r and 1 - r, and each loading is sqrt(root/p)."""
     session = with_matrix([[1], [0.5, 1], [0.5, 0.5, 1]])
-    scree, loadings = as_json(*session.run("ESTIMATE / NUMBER=1"))
+    scree, _, loadings = as_json(*session.run("ESTIMATE / NUMBER=1"))
     assert (scree["kind"], scree["title"], loadings["kind"]) == ("scree", "Scree plot", "loadings")
     close(layers(scree, "line")[0]["y"], [2, 0.5, 0.5])
     assert {layer["label"]: layer["x"] for layer in layers(scree, "points")} == {"Kept": [1], "Not kept": [2, 3]}
@@ -39,20 +41,20 @@ def test_estimates_plots_hold_the_known_roots_and_loadings_of_equal_correlations
 
 def test_a_long_scree_is_cut_with_its_random_line_but_its_mean_is_of_all():
     roots = np.arange(100.0, 0, -1)
-    (plot,) = as_json(scree_plot("", roots, 2, roots / 2))
+    (plot,) = as_json(Plot("", "", scree_panels(roots, 2, lambda: roots / 2)))
     assert [layer["y"] for layer in layers(plot, "line")] == [list(roots[:60]), list(roots[:60] / 2)]
-    assert layers(as_json(scree_plot("", roots, 2))[0], "rule")[0]["y"] == [50.5]
+    assert layers(plot, "rule")[0]["y"] == [50.5]
 
 
 def test_many_factors_make_a_heat_map():
-    (plot,) = as_json(loadings_plot("", Matrix.of(np.arange(18).reshape(2, 9))))
-    (cells,) = plot["layers"]
+    (plot,) = as_json(Plot("", "", loadings_panels(Matrix.of(np.arange(18).reshape(2, 9)), {})))
+    (cells,) = layers(plot, "tiles")
     assert (cells["x"][11], cells["y"][11], cells["values"][11]) == (3, 2, 11)
 
 
 def test_matchs_plot_holds_the_cosines_and_the_reversed_loadings(session):
     """(3, 4, 0) with (-4, -3, 0) has the cosine -24/25, and (0, 0, 1) with (0, 3, 4) has 4/5."""
-    (plot,) = as_json(*session.run("MAT a=[.3 0; .4 0; 0 1]\nMAT b=[0 -.4; .3 -.3; .4 0]\nMATCH a b"))
+    _, plot = as_json(*session.run("MAT a=[.3 0; .4 0; 0 1]\nMAT b=[0 -.4; .3 -.3; .4 0]\nMATCH a b"))
     close(layers(plot, "tiles")[0]["values"], [0.48, -0.96, 0.8, 0])
     (boxes,) = layers(plot, "boxes")
     assert (boxes["x"], boxes["y"]) == ([2, 1], [1, 2])
@@ -74,7 +76,7 @@ def any_plot(mark, x, y):
 
 
 def pixels(plot):
-    png = render.picture(plot, ".png")
+    png = picture(plot, ".png").content
     from matplotlib.image import imread
 
     return imread(io.BytesIO(png))[..., :3]
@@ -84,13 +86,14 @@ def pixels(plot):
 def test_each_mark_is_drawn_in_a_plot_of_a_new_kind(mark):
     plot = any_plot(mark, [11, 12, 14], [3, 1, 2])
     layer = plot.panels[0].layers[0]._replace(label="")
-    drawn = pixels(plot._replace(panels=[Panel([layer])]))
+    drawn = pixels(Plot("new", "", [Panel([layer])]))
     assert (np.ptp(drawn, axis=2) > 0.2).any(), "nothing but black, white and grey"
-    assert render.picture(any_plot(mark, [], []), ".svg")
+    assert picture(any_plot(mark, [], []), ".svg").content
+    assert characters.lines(plot, 79) != characters.lines(any_plot(mark, [], []), 79)
 
 
 @pytest.mark.parametrize("mark", sorted(set(get_args(Mark)) - {"tiles"}))
 def test_a_missing_number_is_passed_over_and_is_null_in_json(mark):
     plot = any_plot(mark, [1, 2, 3], [1, np.nan, 2])
-    assert render.picture(plot, ".png").startswith(b"\x89PNG")
+    assert picture(plot, ".png").content.startswith(b"\x89PNG")
     assert as_json(plot)[0]["layers"][0]["y"] == [1, None, 2]

@@ -27,7 +27,7 @@ def test_html_is_self_contained_and_users_text_stays_text(results):
     )
     parser.feed(render.report("html", results))
     assert not {"script", "link", "a"} & {tag for tag, _ in tags}
-    assert [attributes["src"][:22] for tag, attributes in tags if tag == "img"] == ["data:image/png;base64,"] * 5
+    assert [attributes["src"][:22] for tag, attributes in tags if tag == "img"] == ["data:image/png;base64,"] * 10
     assert HOSTILE in texts
 
 
@@ -51,7 +51,7 @@ def test_a_wide_table_wraps_in_panels_and_loses_no_cell(session):
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
 def test_gsave_writes_the_last_plot(suffix, start, session):
     assert "no such plot" in refusal(session, "GSAVE p")
-    session.run(f"USE youth\nFACTOR\nPRINT NONE\nESTIMATE / NUMBER=PARALLEL\nGSAVE p.{suffix} / SCREE\nPLOT x\nGSAVE q")
+    session.run(f"USE youth\nFACTOR\nPRINT NONE\nESTIMATE / NUMBER=PARALLEL\nGSAVE p.{suffix} / SCREE\nPIE x\nGSAVE q")
     assert [path.read_bytes()[: len(start)] for path in Path().iterdir()] == [start]
 
 
@@ -116,8 +116,8 @@ def test_the_panels_of_a_wide_html_table_lose_no_cell(command, cells, session):
 @pytest.mark.parametrize("kept", [1, 3])
 def test_the_scree_plot_fills_in_the_roots_that_are_kept(kept, session):
     session.run(f"USE youth\nFACTOR\nESTIMATE / NUMBER={kept}\nGSAVE p.svg / SCREE")
-    fills = re.findall(r'<use [^>]*style="fill: (#\w+); stroke: #2a6fb0', Path("p.svg").read_text(encoding="utf-8"))
-    assert fills.count("#2a6fb0") == kept + 1, "the legend has one more"
+    fills = re.findall(r'<use [^>]*style="fill: (#\w+)', Path("p.svg").read_text(encoding="utf-8"))
+    assert fills.count("#0072b2") == kept + 1, "the legend has one more"
 
 
 @pytest.mark.parametrize(

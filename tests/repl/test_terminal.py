@@ -16,13 +16,13 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseu
 
 
 class Terminal:
-    def __init__(self, *arguments, **environment):
-        self.screen = pyte.Screen(110, 400)
+    def __init__(self, *arguments, size=(400, 110), **environment):
+        self.screen = pyte.Screen(*size[::-1])
         self.screen.write_process_input = lambda answer: self.child.send(answer)
         self.stream = pyte.Stream(self.screen)
         environment = {**os.environ, "TERM": "xterm", **environment}
         self.child = pexpect.spawn(
-            sys.executable, ["-m", "interp", *arguments], env=environment, dimensions=(400, 110), encoding="utf-8"
+            sys.executable, ["-m", "interp", *arguments], env=environment, dimensions=size, encoding="utf-8"
         )
         self.child.delaybeforesend = None
         self.raw = ""
@@ -109,3 +109,10 @@ def test_each_lesson_can_be_finished_with_wrong_answers_on_the_way(name):
         )
         assert "Right." in terminal.text
     terminal.type("TUTORIAL\n", "(finished)")
+
+
+def test_a_graph_is_whole_on_a_small_screen_once_the_prompt_is_back():
+    terminal = Terminal(size=(24, 80))
+    terminal.type("USE holzinger\nPLOT visual*cubes / ELL\n", "distribution. > holzinger: 301 cases")
+    assert "VISUAL against CUBES" in terminal.text
+    assert terminal.leave() == 0

@@ -120,8 +120,8 @@ SCRIPTS = {
         SHOW nothing !
         EXIT
         JOIN a b !
-        PLOT a*b
-        PLOT b*a
+        PIE a
+        PIE b
         NEXT !
         SHOW anything""",
 }
@@ -144,9 +144,7 @@ def test_exactly_the_marked_lines_are_reported(checked):
         if line.endswith(("!", "?"))
     ]
     assert re.findall(r"(\w+)\.syc:(\d+):\d+: (error|warning)", checked.stderr) == expected
-    assert (
-        "lacking.syc: 4 mistakes found.\n  sycrun would skip: PLOT (2)\n  sycrun lacks: CLUSTER (1)" in checked.stdout
-    )
+    assert "lacking.syc: 4 mistakes found.\n  sycrun would skip: PIE (2)\n  sycrun lacks: CLUSTER (1)" in checked.stdout
     assert "submit.syc: 1 mistake found." in checked.stdout
 
 

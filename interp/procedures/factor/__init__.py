@@ -11,6 +11,7 @@ from interp.declarations.options import Bounds, Option, whole
 from interp.declarations.procedures import ModuleState, Procedure
 from interp.errors import SycError
 from interp.model.data import names_of
+from interp.model.labels import wording_of
 from interp.procedures.correlating import DELETION
 from interp.procedures.factor import saves
 from interp.procedures.factor.factoring import Factoring
@@ -162,6 +163,7 @@ def _validate(call: Call) -> None:
     options=_OPTIONS,
     saves=saves.FORMS,
     validate=_validate,
+    is_remembered=True,
     example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
 )
@@ -174,12 +176,13 @@ def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     if not runtime.data.is_matrix and "ASIS" not in options:
         require_plausible_cases(runtime.data, variables)
     solver = Solver(recipe_of(runtime, options, names_of(variables)))
+    wording = wording_of(variables, runtime.state.name_display)
 
     def fit(group: Group) -> Fit:
         given = input_matrix(runtime, options, variables, group)
         kept = retained(runtime, options, given)
         ticket = solver.add(given.matrix, kept.number)
-        return FactorFit(Factoring(given, kept, "SMOOTH" in options, solver, ticket), options)
+        return FactorFit(Factoring(given, kept, "SMOOTH" in options, solver, ticket), options, wording)
 
     return fit
 

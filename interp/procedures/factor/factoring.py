@@ -14,8 +14,9 @@ from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.retaining import Retained
 from interp.procedures.factor.solver import Solver
 from interp.stats import scores
+from interp.stats.arrays import Indices
 from interp.stats.bootstrap import Fitted
-from interp.stats.factoring import Recipe, Solution, substantial
+from interp.stats.factoring import Recipe, Solution, substantial, variances
 
 
 class Factoring(NamedTuple):
@@ -44,6 +45,20 @@ class Factoring(NamedTuple):
     @property
     def is_oblique(self) -> bool:
         return self.recipe.is_oblique and self.retained.number > 1
+
+    @property
+    def is_rotated(self) -> bool:
+        return self.recipe.rotates and self.retained.number > 1
+
+    @property
+    def order_by_factor(self) -> Indices:
+        """The variables under the factor on which each loads most, and there by size."""
+        sizes = np.abs(self.solution.pattern)
+        return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
+
+    def axis_label(self, place: int) -> str:
+        share = variances(self.solution.pattern, self.solution.phi)[place] / np.trace(self.given.matrix)
+        return f"{'Component' if self.is_components else 'Factor'} {place + 1} ({share:.1%})"
 
     @property
     def residuals(self) -> Floats:

@@ -11,11 +11,10 @@ from interp.declarations.options import Options
 from interp.errors import counted
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names
-from interp.model.results import Plot, Result, Table, Text
+from interp.model.results import Result, Table, Text
 from interp.procedures.correlating import lower_triangle
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.input_matrix import InputMatrix
-from interp.procedures.factor.plots import loadings_plot, scree_plot
 from interp.runtime.fit import Section
 from interp.stats import diagnostics
 from interp.stats.criteria import orthomax
@@ -54,15 +53,8 @@ def _differences(factoring: Factoring) -> Iterator[Table]:
 def _coefficients(options: Options, factoring: Factoring) -> Iterator[Table]:
     method = "" if factoring.is_components else "Regression method. "
     applies = f"{method}They apply to the {'centred' if factoring.given.is_covariance else 'standardised'} variables."
-    table = _in_print_order(options, factoring, factoring.coefficients())
+    table = in_print_order(options, factoring, factoring.coefficients())
     yield Table("Factor Score Coefficients", table, footnote=applies, rows_are_variables=True)
-
-
-def plots(options: Options, factoring: Factoring) -> Iterator[Plot]:
-    given, chance = factoring.given, factoring.retained.random_eigenvalues
-    yield scree_plot("Scree plot", given.eigenvalues, factoring.retained.number, chance)
-    title = f"Loadings after {factoring.recipe.rotation}" if factoring.recipe.rotates else "Loadings"
-    yield loadings_plot(title, _in_print_order(options, factoring, factoring.solution.pattern))
 
 
 def _settings(factoring: Factoring) -> Iterator[str]:
@@ -184,12 +176,9 @@ def _adequacy(given: InputMatrix) -> Iterator[Result]:
     )
 
 
-def _in_print_order(options: Options, factoring: Factoring, values: Floats, columns: Names | None = None) -> Matrix:
+def in_print_order(options: Options, factoring: Factoring, values: Floats, columns: Names | None = None) -> Matrix:
     table = Matrix(values, factoring.given.names, columns)
-    if "SORT" not in options:
-        return table
-    sizes = np.abs(factoring.solution.pattern)
-    return table.take_rows(np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1))))
+    return table.take_rows(factoring.order_by_factor) if "SORT" in options else table
 
 
 def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
@@ -199,7 +188,7 @@ def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
     numbers = [str(number) for number in range(1, factoring.retained.number + 1)]
 
     def loadings(title: str, values: Floats, *more: str) -> Table:
-        matrix = _in_print_order(options, factoring, values, Names([*numbers, *more]))
+        matrix = in_print_order(options, factoring, values, Names([*numbers, *more]))
         hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." if options["BLANK"] else ""
         return Table(
             title + mark,
@@ -217,7 +206,7 @@ def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
         unique = np.diag(factoring.given.matrix) - solution.communalities
         return loadings(title, np.column_stack([values, solution.communalities, unique]), "Communality", "Uniqueness")
 
-    is_rotated = factoring.recipe.rotates and factoring.retained.number > 1
+    is_rotated = factoring.is_rotated
     unrotated = " (unrotated)" if is_rotated else ""
     table = loadings if factoring.is_components else with_communalities
     first = "Component loadings" if factoring.is_components else "Factor pattern and communalities"

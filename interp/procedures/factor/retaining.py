@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,8 @@ from interp.runtime.state import Runtime
 from interp.stats import diagnostics, retention
 from interp.stats.extraction import METHODS
 from interp.stats.ranks import Ordered
+
+_MOST_FOR_A_PICTURE, _DRAWS_FOR_A_PICTURE = 120, 300
 
 
 class Retained(NamedTuple):
@@ -73,7 +77,16 @@ def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> R
     if not given.n:
         raise SycError("Parallel analysis needs the number of cases.", hint="Add N=n.")
     require_memory(2 * draws * len(given.names), f"{draws:,} draws")
-    n, noise = given.n, np.ones_like(given.matrix)
+    with runtime.progress("Parallel analysis", draws) as advance:
+        chance = retention.parallel_analysis(*_unrelated(given, given.n), draws, runtime.random_seed(), advance)
+    # The eigenvalues before the first that chance reaches.
+    count = int(np.cumprod(given.eigenvalues > chance).sum())
+    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
+
+
+def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
+    """What parallel analysis imitates: the standard deviations, the number of cases, and each coefficient's noise."""
+    noise = np.ones_like(given.matrix)
     if found := given.association:
         n = found.used.total
         noise = np.sqrt((n - 1) / (found.moments.counts - 1))
@@ -84,12 +97,17 @@ def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> R
 
             kept = reliabilities(Ordered(found.used))
             noise /= np.sqrt(np.outer(kept, kept))
-    with runtime.progress("Parallel analysis", draws) as advance:
-        deviations = np.sqrt(np.diag(given.matrix))
-        chance = retention.parallel_analysis(deviations, int(n), noise, draws, runtime.random_seed(), advance)
-    # The eigenvalues before the first that chance reaches.
-    count = int(np.cumprod(given.eigenvalues > chance).sum())
-    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
+    return np.sqrt(np.diag(given.matrix)), int(n), noise
+
+
+def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Callable[[], Floats] | None:
+    """The random eigenvalues that chose the number or, where it is quick, a way to get some when they are wanted."""
+    chance = kept.random_eigenvalues
+    if chance is not None:
+        return lambda: chance
+    if not given.n or given.is_latent or len(given.names) > _MOST_FOR_A_PICTURE:
+        return None
+    return partial(retention.parallel_analysis, *_unrelated(given, given.n), _DRAWS_FOR_A_PICTURE, seed, int)
 
 
 def _require_supported(given: InputMatrix, count: int, method: str) -> None:

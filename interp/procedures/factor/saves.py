@@ -73,11 +73,22 @@ def saved(options: Options, factoring: Factoring) -> Matrix | CaseValues:
     names = factoring.factors
     if form == "RESID":
         names = Names(f"RESID_{name}" for name in given.names) if "DATA" in options else given.names
-    require_memory(2 * given.cases.size * len(names), "The scores")
-    moments, weights = given.association.moments, _WEIGHTS[form](factoring, bartlett)
-    scale = np.ones(len(weights)) if given.is_covariance else moments.deviations
     loadings = {"SCORES": factoring.solution.pattern, "PC": factoring.solution.unrotated}.get(form)
-    return CaseValues(names, scores(given.cases, moments.means, scale, weights), loadings)
+    return CaseValues(names, _applied(factoring, _WEIGHTS[form](factoring, bartlett)), loadings)
+
+
+def factor_scores(factoring: Factoring) -> Floats:
+    """As SAVE writes them: a row for each factor."""
+    return _applied(factoring, factoring.coefficients())
+
+
+def _applied(factoring: Factoring, weights: Floats) -> Floats:
+    given = factoring.given
+    assert given.cases is not None and given.association is not None, "a matrix has no scores"
+    require_memory(2 * given.cases.size * weights.shape[1], "The scores")
+    moments = given.association.moments
+    scale = np.ones(len(weights)) if given.is_covariance else moments.deviations
+    return scores(given.cases, moments.means, scale, weights)
 
 
 def _vectors(factoring: Factoring) -> Floats:

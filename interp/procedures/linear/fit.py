@@ -12,12 +12,13 @@ from interp.declarations.commands import SaveForms
 from interp.declarations.options import Option, Options
 from interp.model.matrix import Matrix
 from interp.model.names import Names
-from interp.model.plots import Axis, Layer, Panel, Plot
+from interp.model.plots import Axis, Deferred, Layer, Panel, Plot
 from interp.model.results import Text
 from interp.procedures.linear import report
 from interp.procedures.linear.model import Model
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.fit import WITH_DATA, CaseValues, Fit, Section
+from interp.stats.graphs.scatter import merged
 from interp.stats.regression import Regression
 
 _CASE_COLUMNS = Names(["ESTIMATE", "RESIDUAL", "LEVERAGE", "COOK", "STUDENT", "SEPRED"])
@@ -67,11 +68,18 @@ class RegressionFit(Fit):
 
     def plots(self) -> Iterable[Plot]:
         residuals, observed = self.found.residuals, self.found.cases.variables[-1]
-        if len(residuals) > _MOST_CASES_PLOTTED:
-            return ()
-        layers = [Layer("rule", y=[0], colour="grey"), Layer("points", observed - residuals, residuals, hollow=True)]
-        panel = Panel(layers, Axis(f"Estimate of {self.model.response}"), Axis("Residual"))
-        return [Plot("residuals", "Residuals against estimates", [panel])]
+        response = self.model.response
+
+        def panels() -> list[Panel]:
+            points = Layer("points", observed - residuals, residuals, hollow=True)
+            if len(residuals) > _MOST_CASES_PLOTTED:
+                x, y, counts = merged(observed - residuals, residuals, None, _MOST_CASES_PLOTTED)
+                points = Layer("cloud", x, y, values=counts)
+            return [
+                Panel([Layer("rule", y=[0], colour="grey"), points], Axis(f"Estimate of {response}"), Axis("Residual"))
+            ]
+
+        return [Plot("residuals", "Residuals against estimates", Deferred(panels))]
 
     def saved(self, options: Options) -> Matrix | CaseValues:
         if "COEF" in options:

@@ -16,7 +16,7 @@ from interp.procedures.match import wording
 from interp.procedures.match.comparing import Matching
 from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.diagnoses import Diagnosis
-from interp.procedures.match.plots import groups_plot
+from interp.procedures.match.plots import angles_plot, groups_plot
 from interp.stats.congruence_error import Estimate
 from interp.stats.matching import UNMATCHED, best_partners, congruence, matched_values
 
@@ -72,8 +72,10 @@ def tables(matching: Matching) -> Iterator[Table]:
         yield Table("Expected if the factors were identical", table, {"N": 0})
 
 
-def plot(matching: Matching) -> Plot:
-    return groups_plot(congruences(matching), _expected(matching), _limits(matching), matching.options["MARGIN"])
+def plots(matching: Matching) -> Iterator[Plot]:
+    observed = congruences(matching)
+    yield angles_plot("Consensus of the others", observed.row_labels, observed.column_labels, observed.values)
+    yield groups_plot(observed, _expected(matching), _limits(matching), matching.options["MARGIN"])
 
 
 def _sizes(matching: Matching) -> list[float]:

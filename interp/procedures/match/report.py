@@ -15,7 +15,7 @@ from interp.procedures.match import many, wording
 from interp.procedures.match.comparing import Matching
 from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.diagnoses import Diagnosis
-from interp.procedures.match.plots import matching_plot
+from interp.procedures.match.plots import angles_plot, matching_plot, pair_title
 from interp.procedures.match.saves import congruence_matrix, differences
 from interp.runtime.fit import Section
 from interp.stats.consensus import agreement
@@ -64,12 +64,16 @@ def _asked_for(diagnosis: Diagnosis) -> Iterator[Result]:
 
 def plots(matching: Matching) -> Iterator[Plot]:
     if matching.consensus:
-        yield many.plot(matching)
+        yield from many.plots(matching)
         return
     comparison, (first, second) = matching.comparisons[0], matching.solutions
+    names, congruences = (first.label or first.name, second.label or second.name), congruence_matrix(comparison)
+    paired = congruences.values[comparison.pairs]
+    titles = [pair_title(*pair) for pair in zip(*comparison.pairs, paired, strict=True)]
+    yield angles_plot(names[0], names[1:], titles, paired[None])
     yield matching_plot(
-        (first.label or first.name, second.label or second.name),
-        congruence_matrix(comparison),
+        names,
+        congruences,
         comparison.pairs,
         Matrix.of(first.loadings[:, comparison.pairs[0]], matching.variables),
         comparison.oriented,
