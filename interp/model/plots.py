@@ -41,6 +41,8 @@ class Axis(NamedTuple):
     scale: Literal["linear", "log", "dates"] = "linear"
     """Dates are days from the start of 1970."""
     has_ticks: bool = True
+    named: Sequence[tuple[float, str]] = ()
+    """The only ticks of a numeric axis, with their value labels."""
 
 
 class Layer(NamedTuple):

@@ -17,7 +17,8 @@ Limits = tuple[float, float]
 Ticks = tuple[list[float], list[str]]
 
 _MARGIN, _MARGIN_FOR_LABELS = 0.04, 0.1
-_DAYS_IN = {"Y": 365.25, "M": 30.44, "D": 1, "m": 1 / 1440, "s": 1 / 86_400}
+_DAYS_IN = {"Y": 365.25, "M": 30.44, "D": 1, "h": 1 / 24, "m": 1 / 1440, "s": 1 / 86_400}
+_ROUND_COUNTS = (1, 2, 3, 6, 10, 12, 15, 30)
 
 
 def stretched(panel: Panel) -> Panel:
@@ -68,6 +69,8 @@ def positions(axis: Axis, numbers: Floats) -> Floats:
 def ticks_of(axis: Axis, limits: Limits, most: int) -> Ticks:
     """Round places for up to about so many ticks, and what to write at each."""
     low, high = sorted(limits)
+    if axis.named:
+        return [place for place, _ in axis.named], [short(name, 24) for _, name in axis.named]
     if axis.scale == "dates" and max(-low, high) < 2e6:
         return _date_ticks(low, high, most)
     if axis.scale == "log" and high > 10 * low:
@@ -92,11 +95,11 @@ def _date_ticks(low: float, high: float, most: int) -> Ticks:
     unit = next((unit for unit, days in _DAYS_IN.items() if high - low > 2.5 * days), "s")
     first, last = (np.datetime64(int(end * 86_400), "s").astype(f"datetime64[{unit}]") for end in (low, high))
     room = most if unit == "Y" else max(most // 2, 2)
-    step = math.ceil((high - low) / _DAYS_IN[unit] / room)
-    moments = np.arange(first + 1, last + 1, step)
-    return (moments.astype("datetime64[s]").astype(float) / 86_400).tolist(), [
-        str(moment).replace("T", " ") for moment in moments
-    ]
+    least = (high - low) / _DAYS_IN[unit] / room
+    step = next((step for step in _ROUND_COUNTS if step >= least), math.ceil(least))
+    moments = np.arange(first + step - first.astype(int) % step, last + 1, step)
+    texts = np.datetime_as_string(moments, "m" if unit == "h" else None).tolist()
+    return (moments.astype("datetime64[s]").astype(float) / 86_400).tolist(), [text.replace("T", " ") for text in texts]
 
 
 def category_ticks(categories: Sequence[str], most: int, longest: int) -> Ticks:

@@ -58,7 +58,10 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
 def groups_in_force(runtime: Runtime) -> list[Group]:
     groups = runtime.data.groups(runtime.state.value_display)
     if lost := runtime.data.selected_count - sum(group.size for group in groups):
-        runtime.note(f"Left out {counted(lost, 'case')} with a missing BY value, or no frequency or weight.")
+        data = runtime.data
+        causes = {"a missing BY value": data.by, "no frequency": data.frequency, "no weight": data.weight}
+        in_force = [cause for cause, setting in causes.items() if setting]
+        runtime.note(f"Left out {counted(lost, 'case')} with {listing(in_force, 'or')}.")
     return groups
 
 

@@ -34,7 +34,7 @@ of_cases <- function(data) list(
   normal = list(x = sort(data$X1), y = qnorm(ppoints(nrow(data)))),
   counts = unname(c(table(data$C1))), means = by_value(data$G6, data$C1, mean), errors = by_value(data$G6, data$C1, se)
 )
-at <- seq(0.5, 8.5, length.out = 201)
+at <- seq(0.5, 9, length.out = 201)
 quartiles <- quantile(d$X1, c(.25, .75), type = 2)
 bandwidth <- .9 * min(sd(d$X1), diff(quartiles) / 1.34) * nrow(d)^-.2
 components <- prcomp(d[paste0("X", 1:9)], scale. = TRUE)
@@ -48,7 +48,7 @@ write_entries(list(
     bins = unname(c(xtabs(MASS ~ cut(X1, seq(0, 9, .75), right = FALSE), d))),
     means = unname(sapply(split(d, d$C1), function(own) weighted.mean(own$G6, own$MASS, na.rm = TRUE)))
   ),
-  usual_bins = counts(d$X1, seq(.5, 8.5, .5)),
+  usual_bins = counts(d$X1, seq(.5, 9, .5)),
   normal_curve = nrow(d) * .5 * dnorm(at, mean(d$X1), sd(d$X1)),
   kernel = nrow(d) * .5 * sapply(at, function(x) mean(dnorm(x, d$X1, bandwidth))),
   few_scores = qnorm(ppoints(7)),

@@ -48,7 +48,7 @@ def test_characters_stand_where_their_numbers_say():
     panel = Panel(layers, Axis(categories="abc"), Axis(limits=(0, 4.5)))
     *rows, _, names = characters.lines(Plot("any", "", [panel]), 79)
     a, b, c = ("".join(row.ljust(79)[names.index(name)] for row in reversed(rows)) for name in "abc")
-    assert (a.rstrip(), b.rstrip(), c.rstrip()) == ("█" * 8, "█" * 16, "    x")
+    assert (a.rstrip(), b.rstrip(), c.rstrip()) == ("█" * 9, "█" * 17, "    x")
     assert [row[0] for row in reversed(rows)][::4] == list("01234")
 
 

@@ -207,3 +207,28 @@ def test_markdown_has_its_pictures_in_a_folder_and_reports_what_the_font_lacks(s
     assert Path("my lab-figures/1-plot.png").read_bytes().startswith(b"\x89PNG")
     assert "No font at hand has \U00013000" in page
     assert "No font at hand has" in said(results)
+
+
+def test_answers_to_items_show_their_labels_and_their_ties():
+    session = with_data(np.repeat([[1.0, 1], [1, 2], [2, 2]], [10, 1, 5], axis=0))
+    results = session.run("LABEL v1 / 1='No' 2='Yes'\nPLOT v2*v1")
+    assert list(layers(plots(results)[0], "points")[0]["values"]) == [10] * 10 + [1] + [5] * 5
+    assert all(word in str(results) for word in ("No", "Yes", "●", "area shows how many"))
+    assert "Yes" in str(session.run("HISTOGRAM v1"))
+
+
+def test_an_outlier_does_not_lift_the_kernel_above_the_cases():
+    session = with_data(np.c_[[*np.linspace(0, 1, 59), 1e6]])
+    assert 40 < max(layers(plot(session, "HISTOGRAM v1 / KERNEL"), "line")[0]["y"]) < 60
+
+
+def test_bars_in_an_overlay_stand_side_by_side_and_take_dots(small):
+    found = plot(small, "BEGIN\nBAR x*g\nBAR y*g\nDOT y*g\nEND")
+    close([layer["x"] for layer in found["layers"]], [[0.8125, 1.8125], [1.1875, 2.1875], [1, 2]])
+    assert plot(small, "DENSITY y*g / BOX")["layers"] == plot(small, "BOX y*g")["layers"]
+    assert plot(small, "BAR x*g / TRANSPOSE")["layers"][0]["y"] == [1, 2]
+
+
+def test_dates_in_a_text_file(session):
+    make("d.csv", "day,y\n1970-01-03,1\n1971-01-01,2\n")
+    assert layers(plot(session, "USE d\nLINE y*day$"), "line")[0]["x"] == [2, 365]

@@ -11,7 +11,7 @@ from interp.declarations.procedures import Procedure
 from interp.errors import SycError, counted
 from interp.expressions.evaluator import Scope
 from interp.model.matrix import Floats
-from interp.model.plots import Axis, Layer, Plot, span_of
+from interp.model.plots import Axis, Layer, Plot
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.fit import FactorFit
 from interp.procedures.factor.plots import worth_naming
@@ -37,8 +37,7 @@ _MOST_ARROWS = 100
     options=(
         *options.COMMON,
         options.GROUP._replace(help="A colour and a symbol for each value of this variable."),
-        options.SYMBOL,
-        options.SIZE,
+        *options.SYMBOLS,
         options.LABEL,
         options.ELL,
         options.label_of("X"),

@@ -20,6 +20,7 @@ _MOST_POINTS = 20_000
 """In one picture. More could not be told apart, and would only make its file large."""
 _FEWEST_MERGED = 400
 _MOST_LABELS = 300
+_CASES_A_PLACE = 4
 
 
 class CaseLayers:
@@ -32,17 +33,23 @@ class CaseLayers:
         self._most_points = max(_MOST_POINTS // max(len(every), 1), _FEWEST_MERGED)
         self._most_labels = max(_MOST_LABELS // max(len(every), 1), 10)
         self._has_mass = any(series.cases.mass is not None for series in every)
+        self._has_ties = not self._is_merged and any(_is_heavily_tied(series.cases) for series in every)
+        self._has_curve = self._has_ellipse = False
 
     def caption(self) -> str:
+        """Of the layers that have been made."""
         parts = []
         if self._is_merged and self._looks.has_symbols:
             parts.append("A dot stands for the cases near it, and is darker for more.")
+        elif self._has_ties and self._looks.has_symbols:
+            parts.append("A symbol's area shows how many of its series' cases lie there.")
         elif self._has_mass and self._looks.has_symbols:
             parts.append("A symbol's area shows how much its case counts.")
-        if smoother := SMOOTHERS.get(self._options.get("SMOOTH") or ""):
+        if self._has_curve:
+            smoother = SMOOTHERS[self._options["SMOOTH"]]
             tension = f", tension {self._options['TENSION']:g}" if smoother.has_tension else ""
             parts.append(f"Curve: {smoother.title}{tension}.")
-        if "ELL" in self._options:
+        if self._has_ellipse:
             parts.append(f"Ellipse: {100 * self._options['ELL']:.4g}% of a normal distribution.")
         return " ".join(parts)
 
@@ -76,7 +83,13 @@ class CaseLayers:
                 layer = layer._replace(values=masses)
             else:
                 layer = self._looks.layer("points", x, y, series.number, series.name)
-                layer = layer if cases.mass is None else layer._replace(values=cases.mass)
+                if self._has_ties:
+                    places = _places(cases)
+                    layer = layer._replace(
+                        values=np.bincount(places, cases.mass)[places] * 1.0, hollow=bool(series.name)
+                    )
+                elif cases.mass is not None:
+                    layer = layer._replace(values=cases.mass)
             yield layer._replace(symbol=symbol or layer.symbol)
 
     def _by_symbol(self, series: Series) -> Iterator[tuple[str, Flags]]:
@@ -94,8 +107,9 @@ class CaseLayers:
             return
         cases = series.evened()
         if distinct_values(cases.variables[0]) < smoother.fewest_places:
-            self._lacks(series, "curve", f"it takes {smoother.fewest_places} different values of x")
+            self._lacks(series, "curve", f"it takes {smoother.fewest_places} different values along the bottom")
             return
+        self._has_curve = True
         yield self._summary(series, *smoother.curve(cases, self._options["TENSION"]))._replace(size=1.5)
 
     def _ellipse(self, series: Series) -> Iterator[Layer]:
@@ -105,6 +119,7 @@ class CaseLayers:
         if cases.total < 3 or min(map(distinct_values, cases.variables)) < 2:
             self._lacks(series, "ellipse", "it takes three cases, and both variables must vary")
             return
+        self._has_ellipse = True
         yield self._summary(series, *ellipse(cases, self._options["ELL"]))
 
     def _summary(self, series: Series, x: np.ndarray, y: np.ndarray) -> Layer:
@@ -128,6 +143,17 @@ class CaseLayers:
         chosen = most_outlying(across.evened(x), up.evened(y), self._most_labels)
         layer = self._looks.layer("labels", x[chosen], y[chosen], series.number)
         yield layer._replace(texts=case_names(self._sketch, series.rows[chosen]))
+
+
+def _places(cases: Cases) -> Indices:
+    """A number for each distinct pair of x and y."""
+    x, y = cases.variables
+    return np.unique(x + 1j * y, return_inverse=True)[1]
+
+
+def _is_heavily_tied(cases: Cases) -> bool:
+    """As the answers to two items are. Like dots would then hide where the cases lie."""
+    return cases.size > _CASES_A_PLACE * (int(_places(cases).max()) + 1)
 
 
 def visible(sketch: Sketch, series: Series) -> Series:

@@ -25,6 +25,8 @@ _MOST_BINS = 1000
 _STOPS_ON_A_CURVE = 201
 _MOST_OUTSIDE_A_BOX = 200
 _MOST_APART = 12
+_LEAST_BANDWIDTH = 0.4
+"""In bins. With less, a curve could rise far above the count of the cases under it."""
 
 
 @graph(
@@ -37,6 +39,7 @@ _MOST_APART = 12
         Option("BWIDTH", "The width of a bin.", number=Bounds(1e-100), one_of="bins", example="BWIDTH=.25"),
         Option("NORMAL", "Add the normal curve with the same mean and standard deviation."),
         Option("KERNEL", "Add a kernel estimate of the density."),
+        Option("BOX", "Draw what the command BOX does, which has more options."),
         Option("HIST", "Draw the bars, as is always done here.", in_full="HISTOGRAM"),
         *options.of_axis("X"),
         options.label_of("Y"),
@@ -45,7 +48,11 @@ _MOST_APART = 12
     example="USE holzinger\nHISTOGRAM visual / NORMAL",
 )
 def histogram(sketch: Sketch) -> Drawing:
-    """Count the cases in bins. A bin holds its lower edge, and the last its upper edge too."""
+    """Count the cases in bins. A bin holds its lower edge. With BARS or XMAX, the last holds its upper edge too."""
+    if "BOX" in sketch.options:
+        for name in ("BARS", "BWIDTH", "NORMAL", "KERNEL", "HIST", "XMIN", "XMAX", "XLOG"):
+            sketch.options.allow_only_if(name, False, "bars")
+        return _box_plot(sketch)
     crossings = sketch.crossings(most_lists=2)
     if len(crossings[0]) == 2:
         return sketch.not_drawn("A density of two variables")
@@ -57,7 +64,9 @@ def histogram(sketch: Sketch) -> Drawing:
     ]
 
     def together(each: list[Series]) -> Drawn:
-        return Drawn(shared_axis(each, 0), count_axis(sketch), histogram_layers(sketch, each))
+        are_whole = not any((series.cases.variables[0] % 1).any() for series in each)
+        x = shared_axis(each, 0)._replace(whole_numbers=are_whole)
+        return Drawn(x, count_axis(sketch), histogram_layers(sketch, each))
 
     def draw(group: Group) -> Plot:
         panels = sketch.panels(sketch.series(group, every), together)
@@ -93,11 +102,14 @@ def _edges(sketch: Sketch, scale: Scale, values: Floats, cases: float) -> Floats
     count, width = sketch.options.get("BARS"), sketch.options.get("BWIDTH")
     if width and (high - low) / width > _MOST_BINS:
         raise SycError(f"That width makes more than {_MOST_BINS:,} bins.", sketch.options.span("BWIDTH"))
-    if width and not is_flat(low, low + width):
-        return distributions.edges_apart(width, low, high, given[0] or 0)
     if count and not is_flat(low, low + (high - low) / count):
         return distributions.edges_apart((high - low) / count, low, high, low)
-    return distributions.bin_edges(values, low, high, cases)
+    if width and not is_flat(low, low + width):
+        edges = distributions.edges_apart(width, low, high, given[0] or 0)
+    else:
+        edges = distributions.bin_edges(values, low, high, cases)
+    # Rounded values on the last edge would make one bin hold two of them.
+    return np.append(edges, 2 * edges[-1] - edges[-2]) if given[1] is None and edges[-1] == high else edges
 
 
 def _curves(sketch: Sketch, series: Series, edges: Floats) -> Iterator[Layer]:
@@ -105,19 +117,22 @@ def _curves(sketch: Sketch, series: Series, edges: Floats) -> Iterator[Layer]:
     if "NORMAL" not in sketch.options and "KERNEL" not in sketch.options:
         return
     scale, described, mass = series.scales[0], series.described(0), series.cases.mass
-    if not described.sd > 0:
+    width = edges[1] - edges[0]
+    if not described.sd > width / 10:
         sketch.remarks.append(
-            f"There is no curve for {series.name or series.title or scale.name}, which does not vary."
+            f"There is no curve for {series.name or series.title or scale.name}, which hardly varies."
         )
         return
     at = np.linspace(edges[0], edges[-1], _STOPS_ON_A_CURVE)
-    area = (series.cases.size if mass is None else mass.sum()) * (edges[1] - edges[0])
+    area = (series.cases.size if mass is None else mass.sum()) * width
     line = sketch.looks.layer("line", scale.restored(at), (), series.number)._replace(size=1.3)
     line = line if series.name else line._replace(colour="black")
     if "NORMAL" in sketch.options:
         yield line._replace(y=area * distributions.normal_density(at, described.mean, described.sd), dashes="dashed")
     if "KERNEL" in sketch.options:
-        density = distributions.kernel_density(described, scale.evened(series.cases.variables[0]), mass, at)
+        density = distributions.kernel_density(
+            described, scale.evened(series.cases.variables[0]), mass, at, _LEAST_BANDWIDTH * width
+        )
         yield line._replace(y=area * density, dashes="solid")
 
 
@@ -128,6 +143,7 @@ def _curves(sketch: Sketch, series: Series, edges: Floats) -> Iterator[Layer]:
         *options.COMMON,
         *options.GROUPING,
         options.LABEL._replace(help="Write this variable beside each case beyond the whiskers. Alone: as in PLOT."),
+        options.TRANSPOSE,
         options.label_of("X"),
         *options.of_axis("Y"),
     ),
@@ -135,6 +151,10 @@ def _curves(sketch: Sketch, series: Series, edges: Floats) -> Iterator[Layer]:
 )
 def box_plot(sketch: Sketch) -> Drawing:
     """Draw medians, hinges, whiskers and outlying cases: of each group, or of several variables side by side."""
+    return _box_plot(sketch)
+
+
+def _box_plot(sketch: Sketch) -> Drawing:
     crossings = sketch.crossings(most_lists=2)
     ys = [sketch.numbers(variables[-1], "Y") for variables in crossings]
     has_groups = len(crossings[0]) == 2
@@ -217,8 +237,7 @@ def _boxes(sketch: Sketch, series: Series, shift: float, width: float) -> list[L
     options=(
         *options.COMMON,
         *options.GROUPING,
-        options.SYMBOL._replace(help="A symbol for each series in turn: a number or a quoted character."),
-        options.SIZE,
+        *options.OF_SERIES,
         Option("NORMAL", "Compare with the normal distribution, as is always done here."),
         *options.of_axis("X"),
         options.label_of("Y"),

@@ -11,7 +11,7 @@ from typing import Any
 from interp.declarations.commands import Call
 from interp.errors import SycError, listing
 from interp.model.plots import Plot
-from interp.procedures.graphs.options import STYLES_LACKED, require_consistent
+from interp.procedures.graphs.options import STYLES, require_consistent
 from interp.procedures.graphs.overlay import overlaid
 from interp.procedures.graphs.sketch import Sketch
 from interp.runtime.dataset import Group
@@ -32,12 +32,13 @@ def graph(
 
     def declare(prepare: Callable[[Sketch], Drawing]) -> Action:
         fields: dict[str, Any] = usual | {"help": inspect.getdoc(prepare)} | declared
+        lacked = STYLES - {option.name for option in fields["options"]}
         return Action(
             names,
             arguments,
             run=partial(_draw, prepare, overlays_groups),
             draws=True,
-            passes_over=STYLES_LACKED,
+            passes_over=lacked,
             **fields,
         )
 

@@ -9,11 +9,10 @@ from interp.stats.graphs.smoothers import SMOOTHERS
 LARGEST = 1e100
 """Beyond it, the squares and sums that a graph needs could overflow."""
 
-STYLES_LACKED = frozenset(
-    """ACOLOR ALTITUDE AXES BTHICK CSIZE DASH FCOLOR FONT HEIGHT LEGEND LLABEL LOC LTITLE ROW SCALE THICK TICK WIDTH
-    XFORMAT XGRID XPIP XTICK YFORMAT YGRID YPIP YTICK ZFORMAT ZGRID ZPIP""".split()  # noqa: SIM905
-)
-"""SYSTAT's options that change only how a graph looks. They are passed over."""
+_STYLES = """ACOLOR ALTITUDE AXES BTHICK CSIZE DASH FCOLOR FILL FONT HEIGHT LEGEND LLABEL LOC LTITLE ROW SCALE SHORT
+    THICK TICK WIDTH XFORMAT XGRID XPIP XTICK YFORMAT YGRID YPIP YTICK ZFORMAT ZGRID ZPIP"""
+STYLES = frozenset(_STYLES.split())
+"""SYSTAT's options that change only how a graph looks. A command passes over those that it lacks."""
 
 TITLE = Option("TITLE", "The title. An empty one leaves it out.", text="text", example="TITLE='Figure 1'")
 COLOR = Option(
@@ -61,8 +60,12 @@ SMOOTHING = (
         example="SMOOTH=LOWESS TENSION=.8",
     ),
 )
-COMMON = (TITLE, COLOR, FILL, STICK)
+TRANSPOSE = Option("TRANSPOSE", "Put the categories down the side.")
+COMMON = (TITLE, COLOR, STICK)
+SYMBOLS = (SYMBOL, SIZE, FILL)
 GROUPING = (GROUP, OVERLAY)
+OF_SERIES = (SYMBOL._replace(help="A symbol for each series in turn: a number or a quoted character."), SIZE, FILL)
+"""Where a symbol is not one case."""
 
 
 def label_of(letter: str) -> Option:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from interp.declarations.commands import Call
 from interp.errors import SycError, listing
 from interp.model.plots import Axis, Layer, Panel, Plot
@@ -66,9 +68,12 @@ def _merged(parts: Sequence[_Part], group: str) -> Plot:
         own = [part.plot.panels[place % len(part.plot.panels)] for part in parts]
         x, y = _axis(parts, [each.x for each in own], "X"), _axis(parts, [each.y for each in own], "Y")
         panels.append(panel._replace(layers=_layers(parts, own), x=x, y=y))
+    labels = {layer.label for panel in panels for layer in panel.layers}
     return replace(
         most,
-        title=next(iter(_words(parts, "TITLE", [part.plot.title for part in parts])), ""),
+        title=next(
+            (title for title in _words(parts, "TITLE", [part.plot.title for part in parts]) if title not in labels), ""
+        ),
         panels=panels,
         legend_title=next((part.plot.legend_title for part in parts if part.plot.legend_title), ""),
         caption=" ".join(dict.fromkeys(part.plot.caption for part in parts if part.plot.caption)),
@@ -97,7 +102,8 @@ def _axis(parts: Sequence[_Part], axes: Sequence[Axis], letter: str) -> Axis:
     if len({(axis.scale, tuple(axis.categories)) for axis in of_data}) > 1:
         names = listing(dict.fromkeys(axis.label for axis in of_data if axis.label))
         raise SycError(
-            f"The graphs since BEGIN cannot share the {letter.lower()} axis: {names} is not laid out alike in each."
+            f"The graphs since BEGIN cannot share the {letter.lower()} axis: {names} is not laid out alike in each.",
+            hint="CATEGORY makes DOT and LINE take numbers as BAR does.",
         )
     lows, highs = (
         [limit for limit in ends if limit is not None] for ends in zip(*(axis.limits for axis in axes), strict=True)
@@ -117,11 +123,25 @@ def _layers(parts: Sequence[_Part], panels: Sequence[Panel]) -> list[Layer]:
     layers: list[Layer] = []
     marks = [panel.layers[0].mark if panel.layers else "" for panel in panels]
     needs_legend = len({(mark, part.plot.title) for mark, part in zip(marks, parts, strict=True)}) > len(set(marks))
-    taken = 0
+    taken, with_bars = 0, [panel for panel in panels if panel.has("bars")]
     for part, panel in zip(parts, panels, strict=True):
         own = [layer._replace(series=layer.series + taken) if layer.colour is None else layer for layer in panel.layers]
+        if len(with_bars) > 1 and panel.has("bars"):
+            place = [each is panel for each in with_bars].index(True)
+            own = [_in_its_share(layer, place, len(with_bars)) for layer in own]
         taken = max([taken, *(layer.series + 1 for layer in own if layer.colour is None)])
         if needs_legend and own and not any(layer.label for layer in own):
             own[0] = own[0]._replace(label=part.plot.title)
         layers += own
     return layers
+
+
+def _in_its_share(layer: Layer, place: int, count: int) -> Layer:
+    """Bars that would hide another graph's take one of so many strips of their width."""
+    if layer.mark != "bars":
+        return layer
+    width = layer.thickness / count
+    shift = (place - (count - 1) / 2) * width
+    if layer.horizontal:
+        return layer._replace(y=np.add(layer.y, shift), thickness=width)
+    return layer._replace(x=np.add(layer.x, shift), thickness=width)

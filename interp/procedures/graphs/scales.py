@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from interp.declarations.options import Options
 from interp.errors import SycError
 from interp.model.data import Variable
+from interp.model.dates import Dating
 from interp.model.labels import shown_name, told_apart
 from interp.model.matrix import Floats, missing
 from interp.model.plots import Axis
@@ -18,7 +21,9 @@ from interp.runtime.state import Runtime
 from interp.stats.arrays import Flags
 
 MOST_CATEGORIES = 100
+_MOST_NAMED = 9
 _DAY = 86_400
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?$")
 
 
 class Scale(NamedTuple):
@@ -42,13 +47,40 @@ def plain_axis(label: str, options: Options, letter: str) -> Axis:
 
 def numbers_along(runtime: Runtime, variable: Variable, options: Options, letter: str) -> Scale:
     axis = plain_axis(shown_name(variable, runtime.state.name_display), options, letter)
-    if variable.dating and variable.dating.kind in ("date", "datetime"):
+    if (days := _days(variable)) is not None:
         _refuse_scaling(options, letter, f"{variable.name} holds dates")
-        return Scale(variable.name, axis._replace(scale="dates"), variable.dating.seconds(variable.values) / _DAY)
+        return Scale(variable.name, axis._replace(scale="dates"), days)
     values = variable.numbers()
     if np.nanmax(np.abs(values), initial=0) > LARGEST:
         raise SycError(f"{variable.name} has values beyond {LARGEST:g}, too large to draw.", hint="Divide it first.")
-    return Scale(variable.name, axis, values)
+    return Scale(variable.name, axis._replace(named=_value_labels(runtime, variable, axis)), values)
+
+
+def _days(variable: Variable) -> Floats | None:
+    """Of dates, and of text such as 2020-02-29."""
+    dating = variable.dating
+    if dating is None and variable.type == "text" and _ISO_DATE.match(next(filter(None, variable.values), "")):
+        dating = Dating("date", "iso")
+    with suppress(ValueError):
+        if dating and dating.kind in ("date", "datetime"):
+            return dating.seconds(variable.values) / _DAY
+    return None
+
+
+def _value_labels(runtime: Runtime, variable: Variable, axis: Axis) -> list[tuple[float, str]]:
+    """Where a few of them cover every value, as with the answers to an item."""
+    labelled = sorted(
+        value for value in variable.value_labels if not (isinstance(value, str) or variable.is_code(value))
+    )
+    is_plain = axis.scale == "linear" and axis.limits == (None, None) and runtime.state.value_display != "DATA"
+    if not (is_plain and 0 < len(labelled) <= _MOST_NAMED):
+        return []
+    values = variable.numbers()
+    present = np.array(labelled)[np.isin(labelled, values)]
+    if not (np.isin(values, present) | np.isnan(values)).all():
+        return []
+    names = told_apart(variable.as_computed().holding(present), runtime.state.value_display)
+    return list(zip(present.tolist(), names, strict=True))
 
 
 def categories_along(runtime: Runtime, variable: Variable, counted: Flags, options: Options, letter: str) -> Scale:
@@ -70,7 +102,7 @@ def categories_along(runtime: Runtime, variable: Variable, counted: Flags, optio
 
 
 def holds_categories(runtime: Runtime, variable: Variable) -> bool:
-    if variable.dating:
+    if variable.dating or _days(variable) is not None:
         return False
     has_labels = any(not variable.is_code(value) for value in variable.value_labels)
     return variable.type == "text" or has_labels or variable.name in runtime.data.categories

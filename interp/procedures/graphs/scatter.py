@@ -18,8 +18,7 @@ from interp.runtime.dataset import Group
 _OPTIONS = (
     *options.COMMON,
     *options.GROUPING,
-    options.SYMBOL,
-    options.SIZE,
+    *options.SYMBOLS,
     options.LABEL,
     Option("LINE", "Join the cases in the order of the data."),
     options.ELL,

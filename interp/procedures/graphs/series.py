@@ -63,7 +63,7 @@ def shared_axis(together: Sequence[Series], place: int) -> Axis:
         raise SycError(
             "These variables cannot share an axis, since they are of different kinds.", hint="Leave out OVERLAY."
         )
-    return axes[0] if len(axes) == 1 else axes[0]._replace(label="")
+    return axes[0] if len(axes) == 1 else axes[0]._replace(label="", named=())
 
 
 def pooled(by_crossing: list[list[Series]]) -> list[list[Series]]:

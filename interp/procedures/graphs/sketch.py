@@ -161,6 +161,8 @@ class Sketch:
 
     def plot(self, title: str, panels: Sequence[Panel], *caption: str, may_turn: bool = False) -> Plot:
         data, given = self.data, self.options["TITLE"]
+        if "TRANSPOSE" in self.options:
+            panels = [panel.turned() for panel in panels]
         settings = data.settings() if data and self.call.command.subject == "variables" else []
         return Plot(
             self.call.command.name.lower(),

@@ -64,8 +64,9 @@ def _summary(marks: Sequence[Mark], sketch: Sketch) -> Drawing:
 
 
 def _along(sketch: Sketch, variable: Variable, as_categories: bool) -> Scale:
-    """Dots and lines keep plain numbers at their true distances."""
-    if as_categories or holds_categories(sketch.runtime, variable):
+    """Dots and lines keep plain numbers at their true distances, unless they are to lie on bars."""
+    held = [panel for _, plots in sketch.runtime.state.overlay or () for plot in plots for panel in plot.panels]
+    if as_categories or any(panel.x.categories for panel in held) or holds_categories(sketch.runtime, variable):
         return sketch.categories(variable, "X")
     scale = sketch.numbers(variable, "X")
     return scale._replace(axis=scale.axis._replace(whole_numbers=not (scale.values % 1 > 0).any()))
@@ -95,7 +96,8 @@ def _layers(sketch: Sketch, marks: Sequence[Mark], series: Series, shift: float,
         bars = sketch.looks.layer(
             "line", broken(x, x), broken(restored(y - errors), restored(y + errors)), series.number
         )
-        layers.append(bars._replace(dashes="solid", colour="black" if "bars" in marks else bars.colour))
+        bars = bars._replace(dashes="solid")
+        return [*layers, bars._replace(colour="black")] if "bars" in marks else [bars, *layers]
     return layers
 
 
@@ -107,10 +109,9 @@ def _remark_on_limits(sketch: Sketch, series: Series, x: Floats, y: Floats) -> N
 
 
 def _command(name: str, marks: Sequence[Mark], does: str) -> Action:
-    of_marks = (options.label_of("X"), options.label_of("Y"), *options.limits_of("Y"))
+    of_marks = [options.label_of("X"), options.label_of("Y"), *options.limits_of("Y")]
     if "bars" not in marks:
-        symbol = options.SYMBOL._replace(help="A symbol for each series in turn: a number or a quoted character.")
-        of_marks = (symbol, options.SIZE, *options.of_axis("X"), *options.of_axis("Y"))  # type: ignore[assignment]
+        of_marks = [*options.OF_SERIES, *options.of_axis("X"), *options.of_axis("Y")]
     return graph(
         name,
         "[y... *] x...",
@@ -124,6 +125,7 @@ def _command(name: str, marks: Sequence[Mark], does: str) -> Action:
                 "The means of the listed variables, side by side.",
                 example=f"USE holzinger\n{name} visual..capitals / REPEAT",
             ),
+            options.TRANSPOSE,
             *of_marks,
         ),
         example=f"USE holzinger\n{name} visual*sex / SERROR",

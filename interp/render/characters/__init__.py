@@ -16,6 +16,7 @@ from interp.render.scales import short
 _WIDTH, _HEIGHT = 79, 20
 _NARROWEST, _NARROWEST_BESIDE_NAMES, _NARROWEST_FOLD = 25, 11, 19
 _LOWEST, _LOWEST_WITH_LABELS, _LOWEST_IN_A_MATRIX = 8, 13, 4
+_MOST_FIGURES = 12
 
 Row = list[tuple[Panel, Frame]]
 
@@ -24,7 +25,7 @@ def lines(plot: Plot, width: int) -> list[str]:
     """What does not fit is left out, and the last line says so."""
     width = min(width, _WIDTH)
     above = [short(plot.heading, width)] if plot.heading else []
-    below = [*_legend(plot, width), *_wrapped(plot.caption, width)]
+    below = [*_legend(plot, width), *_key_to_shades(plot, width), *_wrapped(plot.caption, width)]
     rows = _rows(plot, width, _HEIGHT - len(above) - len(below))
     if _left_out(plot, rows):
         rows = _rows(plot, width, _HEIGHT - len(above) - len(below) - 1)
@@ -49,6 +50,14 @@ def _legend(plot: Plot, width: int) -> list[str]:
     return [short(part.replace("\0", " "), width) for part in parts]
 
 
+def _key_to_shades(plot: Plot, width: int) -> list[str]:
+    """For a heat map too large for figures."""
+    maps = [panel for panel in plot.panels if panel.has("tiles")]
+    if any(len(panel.x.categories) > _MOST_FIGURES or len(panel.y.categories) > _HEIGHT - 4 for panel in maps):
+        return [short("Without figures: ·░▒▓█ from small to large, and - for negative.", width)]
+    return []
+
+
 def _rows(plot: Plot, width: int, height: int) -> list[Row]:
     if plot.layout == "matrix":
         return _matrix(plot.rows, width, height)
@@ -58,7 +67,11 @@ def _rows(plot: Plot, width: int, height: int) -> list[Row]:
     needs = [_lines_needed(row[0]) for row in rows]
     count = max(sum(sum(needs[: number + 1]) <= height for number in range(len(rows))), 1)
     spare = (height - sum(needs[:count])) // count
-    return [_row(row, width, need + spare) for row, need in zip(rows[:count], needs, strict=False)]
+    across = max(map(len, rows)) if plot.layout == "flow" else 0
+    return [
+        _row(row, width * len(row) // (across or len(row)), need + spare)
+        for row, need in zip(rows[:count], needs, strict=False)
+    ]
 
 
 def _flowed(plot: Plot, width: int, height: int) -> list[list[Panel]]:
@@ -67,7 +80,14 @@ def _flowed(plot: Plot, width: int, height: int) -> list[list[Panel]]:
     columns = min(len(panels), 2 if is_square and panels[0].x.has_ticks else 3, max(width // _NARROWEST, 1))
     names = panels[0].x.categories
     is_crowded = len(names) * (max(map(text_width, names), default=0) + 1) > width / columns - 6
-    if plot.may_turn and is_crowded and len(panels) == columns and len(names) + lines_around(panels[0]) <= height:
+    has_one_series = not any(layer.label for layer in panels[0].layers)
+    if (
+        plot.may_turn
+        and has_one_series
+        and is_crowded
+        and len(panels) == columns
+        and len(names) + lines_around(panels[0]) <= height
+    ):
         panels = [panel.turned() for panel in panels]
     return [panels[start : start + columns] for start in range(0, len(panels), columns)]
 

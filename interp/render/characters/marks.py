@@ -16,8 +16,9 @@ from interp.render.scales import Limits, positions
 _DOTS = "braille"
 """plotext's marker of eight dots to a character."""
 _DOTS_ACROSS, _DOTS_UP = 2, 4
-_SERIES = "•x+o*#^@%&"
+_SERIES = "•x+o*#^@%&abcdefghjkmn"
 _FILLS = "█▒░▓#=%:"
+_BY_WEIGHT = {0: "·", 0.1: "•", 0.4: "●"}
 _SHADES = " ·░▒▓█"
 _SYMBOLS = dict(zip(SYMBOLS, "ox+^v<>#*@*", strict=True))
 _MOST_AS_CHARACTERS = 400
@@ -102,6 +103,11 @@ def _is_thin(layer: Layer) -> bool:
 
 
 def _points(canvas: Canvas, layer: Layer) -> None:
+    if len(layer.values) and not (layer.label or layer.symbol):
+        shares, across, up = np.divide(layer.values, np.max(layer.values)), canvas.across(layer.x), canvas.up(layer.y)
+        for least, character in _BY_WEIGHT.items():
+            canvas.put(across[shares > least], up[shares > least], character)
+        return
     is_plain = not (layer.label or layer.series or layer.symbol or canvas.panel.has("line", "arrows"))
     is_crowded = len(layer.x) > min(_MOST_AS_CHARACTERS, canvas.columns * canvas.rows / 2)
     marker = _DOTS if layer.symbol == "." or (is_plain and is_crowded) else _character(layer)
@@ -169,6 +175,9 @@ def _bars(canvas: Canvas, layer: Layer) -> None:
         up = canvas.up([y - half, y + half] if layer.horizontal else [0, y])
         length = np.ptp(across if layer.horizontal else up)
         if length >= 0.5:
+            # To the character on which its end falls, where a tick of that value would be.
+            along = across if layer.horizontal else up
+            along[:] = np.sort(along // 1) + np.array([0, 1])
             canvas.fill(across, up, _fill(layer))
         elif length > 0 and not layer.horizontal:  # A rare value must not look like none.
             canvas.fill(across, up, "▁")

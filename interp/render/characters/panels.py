@@ -93,9 +93,12 @@ def _right(text: str, width: int) -> str:
 
 
 def _x_ticks(axis: Axis, limits: Limits, columns: int) -> Ticks:
+    if axis.named:
+        room = max(columns // len(axis.named) - 2, 3)
+        return [place for place, _ in axis.named], [short(name, room) for _, name in axis.named]
     if axis.categories:
         longest = max(map(text_width, axis.categories))
-        room = max(columns // len(axis.categories) - 1, min(longest, 7))
+        room = max(columns // len(axis.categories) - 1, min(longest, 10))
         return category_ticks(axis.categories, columns // (room + 1), room)
     for most in range(min(max(columns // 7, 5), 9), 2, -1):
         places, texts = ticks_of(axis, limits, most)

@@ -75,13 +75,12 @@ def _points(axes: Axes, layer: Layer) -> Artist:
     width = (5.2 - 3.2 * crowding) * (1.25 if isinstance(marker, Path) else layer.size**0.5)
     is_stroke = marker in ("x", "_")
     edge = 1 if is_stroke or layer.hollow else 0
-    face = "white" if layer.hollow and not crowding else "none" if layer.hollow else colour
+    face = "white" if layer.hollow and not (crowding or len(layer.values)) else "none" if layer.hollow else colour
     alpha = 1 - 0.6 * crowding
     if len(layer.values):
-        areas = 120 * layer.size * np.divide(layer.values, np.max(layer.values))
-        axes.scatter(
-            layer.x, layer.y, areas.clip(2), face, marker=marker, edgecolors=colour, linewidths=edge, alpha=0.7
-        )
+        x, y, values = np.unique([layer.x, layer.y, layer.values], axis=1)
+        areas = 200 * layer.size**2 * values / values.max()
+        axes.scatter(x, y, areas.clip(2), face, marker=marker, edgecolors=colour, linewidths=edge, alpha=0.7)
     else:
         (points,) = axes.plot(layer.x, layer.y, linestyle="", marker=marker, color=colour, markersize=width)
         points.set(markerfacecolor=face, markeredgewidth=edge, alpha=alpha, rasterized=count > _MOST_AS_VECTORS)

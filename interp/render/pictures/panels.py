@@ -122,6 +122,10 @@ def _put_ticks(ruler: Ruler, axis: Axis, limits: Limits, most: int, is_numbered:
     ruler.set_minor_locator(NullLocator())
     if not (axis.has_ticks and is_numbered):
         ruler.set_major_locator(NullLocator())
+    elif axis.named:
+        places, names = ticks_of(axis, limits, most)
+        inches = most / 1.7 / len(names) if ruler is ruler.axes.xaxis else 1.2
+        ruler.set_ticks(places, [wrapped(name, inches, lines=3) for name in names], fontsize=8)
     elif axis.scale == "linear":
         is_long = ruler is ruler.axes.xaxis and max(map(len, ticks_of(axis, limits, most)[1]), default=0) > 5
         bins = max(most * 2 // 3, 2) if is_long else most

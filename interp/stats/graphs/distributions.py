@@ -80,10 +80,10 @@ def normal_density(at: Floats, mean: float, sd: float) -> Floats:
     return density
 
 
-def kernel_density(described: Description, values: Floats, mass: Floats | None, at: Floats) -> Floats:
-    """With a normal kernel and the bandwidth of Silverman's (1986) rule of thumb."""
+def kernel_density(described: Description, values: Floats, mass: Floats | None, at: Floats, least: float) -> Floats:
+    """With a normal kernel and the bandwidth of Silverman's (1986) rule of thumb, or the least one if that is wider."""
     lower, upper = described.quantiles(np.array([0.25, 0.75]))
-    bandwidth = 0.9 * min(described.sd, (upper - lower) / 1.34 or math.inf) * described.n**-0.2
+    bandwidth = max(0.9 * min(described.sd, (upper - lower) / 1.34 or math.inf) * described.n**-0.2, least)
     mass = np.ones(len(values)) if mass is None else mass
     if len(values) > _KERNEL_CELLS:
         _, cells = np.unique((values // (bandwidth / 20)), return_inverse=True)
