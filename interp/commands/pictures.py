@@ -11,7 +11,8 @@ from interp.declarations.commands import Call
 from interp.declarations.options import Bounds, Option, Options, expand_abbreviation, whole
 from interp.errors import SycError, listing
 from interp.model.plots import Plot, Size
-from interp.render.gallery import PICTURE_SUFFIXES, picture
+from interp.render import PICTURE_SUFFIXES
+from interp.render.gallery import picture
 from interp.runtime.driver import MOST_GROUPS_PLOTTED
 from interp.runtime.handlers import Action
 from interp.runtime.state import Runtime, State

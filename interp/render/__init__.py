@@ -8,10 +8,10 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from interp.errors import SycError, listing
-from interp.render.gallery import PICTURE_SUFFIXES, Gallery
 
 if TYPE_CHECKING:
     from interp.model.results import Output
+    from interp.render.gallery import Gallery
 
 FORMS = {
     "text": (".txt", ".text", ".dat", ".log", ".out", ".lst", ".lis", ".prn", ".asc", ""),
@@ -19,6 +19,7 @@ FORMS = {
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm"),
 }
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
 _BY_SUFFIX = {suffix: form for form, suffixes in FORMS.items() for suffix in suffixes}
 _NOT_WRITTEN = (*PICTURE_SUFFIXES, ".doc", ".docx", ".odt", ".rtf", ".tex", ".ps", ".xml", ".ipynb", ".syo")
 
@@ -42,5 +43,7 @@ def form_of(path: PurePath, asked: str = "") -> str:
 
 def report(form: str, outputs: Iterable[Output], gallery: Gallery | None = None) -> str:
     """The gallery gets any files of pictures that go with the report, and what there is to say of them."""
+    from interp.render.gallery import Gallery  # It loads numpy, which --help does not need.
+
     text: str = import_module(f"{__name__}.{form}").report(outputs, gallery or Gallery())
     return text

@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 from interp.errors import SycError, listing
 from interp.model.plots import Picture, Size
 from interp.model.results import Note, Output, Plot, is_stand_in
+from interp.render import PICTURE_SUFFIXES
 
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
 _MOST_IN_A_REPORT = 60
 
 
