@@ -65,6 +65,7 @@ EXPECTED = {
     "near-duplicates": ["The pairing is ambiguous: its total is 2.000 against 1.980", "near-duplicates"],
     "two-schools": ["(1) 0.972 no high", "(3) 0.941 no fair", "(2) 0.983 no high", "(0.941, 95% interval"],
     "power-method": ["largest_gap 1 1 0.000000000"],
+    "paper": ["Lowest BIC of those fitted 3", "Verbal Spatial Speed", "SENTENCE 0.868*", "LOZENGES -0.082 0.673*"],
     "regression": [],
     "sample-size": [],
 }
@@ -75,7 +76,7 @@ def test_each_script_runs_and_leaves_no_files(path, session, folder):
     output = said(session.run_file(path))
     for text in EXPECTED[path.stem]:
         assert text in output
-    assert "warning" not in output.replace("warning: In the group", "")
+    assert "warning" not in output.replace("warning: In the group", "").replace("warning: With NUMBER=4", "")
     assert list(folder.iterdir()) == []
     if path.stem == "regression":
         close(session["b"], np.linalg.lstsq(np.asarray(session["x"]), np.asarray(session["y"]))[0])

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from interp.declarations.commands import Call
+from interp.declarations.procedures import ModuleState
 from interp.errors import SycError
 from interp.expressions.evaluator import Scope
 from interp.expressions.lists import variable_places
-from interp.model.data import Variable
+from interp.model.data import Variable, names_of
 from interp.runtime.dataset import Dataset
 from interp.runtime.state import Runtime
 from interp.syntax.tree import Node
@@ -27,6 +28,17 @@ def numeric_variables(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]
     for variable in chosen:
         variable.numbers()
     return chosen
+
+
+def name_the_model(runtime: Runtime, call: Call) -> None:
+    """For a MODEL that is a plain list."""
+    variables = numeric_variables(runtime, call.arguments) if call.arguments else ()
+    runtime.state.of_module = ModuleState(names_of(variables))
+
+
+def modelled_variables(runtime: Runtime) -> list[Variable]:
+    names = runtime.module_state(ModuleState).variables
+    return [runtime.data.table.variable(name) for name in names] or numeric_variables(runtime, ())
 
 
 def cases_in_use(runtime: Runtime, call: Call) -> Dataset:

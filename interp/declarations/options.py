@@ -41,6 +41,8 @@ class Option(NamedTuple):
     name: str
     help: str
     number: Bounds | None = None
+    takes_range: bool = False
+    """Its number may be several whole ones, as in `1..6`."""
     choices: tuple[str, ...] = ()
     """Each is a word and its other spellings: `MLA|ML`."""
     text: Literal["name", "matrix", "variable", "variables", "values", "styles", "text", ""] = ""
@@ -79,7 +81,9 @@ class Option(NamedTuple):
 
     @property
     def usage(self) -> str:
-        value = "|".join(filter(None, ["n" if self.number else "", *self.words, self.text]))
+        value = "|".join(
+            filter(None, ["n" if self.number else "", "n..m" if self.takes_range else "", *self.words, self.text])
+        )
         if not value:
             return self.name
         return f"{self.name}={value}" if self.bare is None else f"{self.name}[={value}]"

@@ -108,6 +108,11 @@ def _value(option: Option, node: Node) -> Any:
         return new_name(node, "matrix")
     if option.number and isinstance(node, tree.Number):
         return in_bounds(option, node.value, node.span)
+    if option.takes_range and isinstance(node, tree.Range):
+        first, last = node.first, node.last
+        if not (isinstance(first, tree.Number) and isinstance(last, tree.Number) and first.value <= last.value):
+            raise SycError("A range here is two numbers, the lower first, as in 1..6.", node.span)
+        return range(int(in_bounds(option, first.value, first.span)), int(in_bounds(option, last.value, last.span)) + 1)
     if option.number and isinstance(node, tree.Name | tree.Parenthesised):
         word = node.span.text
         if not (expand_abbreviation(word, spellings(option.choices)) or did_you_mean(word, option.words)):

@@ -21,6 +21,8 @@ LISTINGS = (
     ),
     _listed("corr", module_entry("CORR", "Enter the module for correlations.")),
     _listed("factor", module_entry("FACTOR", "Enter the module for components and factor analysis, with no MODEL.")),
+    _listed("screen", everywhere=("SCREEN",)),
+    _listed("testat", module_entry("TESTAT", "Enter the module for reliability, with no MODEL."), ("CRONBACH",)),
     _listed("match", everywhere=("MATCH",)),
     _listed("linear", module_entry("REGRESS|MGLH", "Enter the module for linear regression, with no MODEL.")),
     _listed(

@@ -24,13 +24,15 @@ def lower_triangle(values: Floats, names: Names) -> Matrix:
     return Matrix(np.where(np.tri(len(values), dtype=bool), values, np.nan), names, names)
 
 
-def cases_sentence(data: Dataset, given: Cases, found: Association, pairwise: bool) -> str:
+def cases_sentence(data: Dataset, given: Cases, found: Association, deletion: str) -> str:
     """The cases used and dropped, and each setting that picked or weighted them."""
     used, dropped = found.used.total, given.total - found.used.total
-    deletion = "pairwise" if pairwise else "listwise"
-    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({deletion})."
+    rule = deletion if deletion == "FIML" else deletion.lower()
+    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({rule})."
     if found.fewest < used:
-        sentence += f" The fewest for a pair is {found.fewest:,.0f}, which is taken as N."
+        sentence += f" The fewest for a pair is {found.fewest:,.0f}" + (
+            "." if deletion == "FIML" else ", which is taken as N."
+        )
     return " ".join([sentence, *data.settings()])
 
 

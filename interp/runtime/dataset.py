@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from interp.errors import SycError
 from interp.model.data import Data, Variable
-from interp.model.labels import Display, told_apart
+from interp.model.labels import Display, shown_texts, told_apart
 from interp.model.matrix import Floats, Matrix, Places, missing, number_in, spelled
 from interp.model.names import NameIndex
 from interp.stats.moments import Cases
@@ -138,6 +138,12 @@ class Dataset(NamedTuple):
         condition = " ".join(self.selection.condition.span.text.split()) if self.selection else ""
         in_force = {"SELECT": condition, "FREQUENCY": self.frequency, "WEIGHT": self.weight}
         return [f"{name} {value}." for name, value in in_force.items() if value]
+
+    def case_names(self, rows: NDArray[np.intp], display: Display, variable: Variable | None = None) -> list[str]:
+        """From a variable, or else from IDVAR's, the names of the rows, or their numbers."""
+        if variable := variable or (self.table.variable(self.identifier) if self.identifier else None):
+            return ["" if text == "." else text for text in shown_texts(variable.take_rows(rows), display)]
+        return list(self.table.row_names.pick(rows)) if self.table.row_names else [str(row + 1) for row in rows]
 
     def selected_rows(self) -> NDArray[np.intp]:
         return np.flatnonzero(self.selection.chosen) if self.selection else np.arange(self.table.height)

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
+from interp.errors import SycError
 from interp.limits import require_countable
-from interp.stats import diagnostics
+from interp.stats import diagnostics, fiml
 from interp.stats.arrays import Flags, Floats, batches, in_parallel, outer, standardised
 from interp.stats.association import MEASURES
 from interp.stats.factoring import Recipe, Solution, factor, substantial
 from interp.stats.linear import fractional_power
-from interp.stats.matching import aligned
+from interp.stats.matching import alignment
 from interp.stats.moments import Cases, moments
 from interp.stats.retention import random_root
 
+_FIML_PRECISION, _FIML_WORK = 1e-4, 8
 _MOST_PRINTED_COMMUNALITY = 1.5
 """A pattern's squares can add up to more than 1. Far beyond that, they are not standardised loadings."""
 
@@ -37,6 +40,7 @@ class Fitted(NamedTuple):
     n: float
     another_sample: int = 0
     """If not 0, the refits stand for that other sample from the same population, of `n` cases."""
+    is_fiml: bool = False
 
     @property
     def is_resampled(self) -> bool:
@@ -45,13 +49,13 @@ class Fitted(NamedTuple):
     @property
     def work(self) -> float:
         """A rough count of the operations in one refit."""
-        size, factors = self.solution.pattern.shape
+        size, factors = self.solution.unrotated.shape
         fitting = (20 if self.recipe.is_components else 100) * (size**3 + 1000 * size)
         rotating = 3000 * size * factors**2 if self.recipe.rotates else 0
         measuring = self.cases.size * size * (size + 50) if self.cases and self.is_resampled else 0
         if self.is_resampled and MEASURES[self.measure].is_latent:
             measuring = 30 * measuring + 200_000 * size**2
-        return float(fitting + rotating + measuring)
+        return float((fitting + measuring) * (_FIML_WORK if self.is_fiml else 1) + rotating)
 
 
 def implied_by(loadings: Floats, n: float, is_orthogonal: bool) -> Fitted | None:
@@ -70,6 +74,7 @@ def implied_by(loadings: Floats, n: float, is_orthogonal: bool) -> Fitted | None
 class Refits(NamedTuple):
     loadings: Floats
     """Permuted and reflected to the full-sample solution."""
+    phi: Floats
     solved: Flags
     heywood: Flags
 
@@ -121,9 +126,30 @@ def _matrices(fit: Fitted, count: int, random: np.random.Generator) -> tuple[Flo
     size = round(fit.n * fit.cases.total / usable) if usable else int(fit.cases.total)
     frequencies = _frequencies(fit.cases, size, count, random)
     cases = fit.cases._replace(frequency=frequencies).only(fit.kept).with_unit_weights()
+    if fit.is_fiml:
+        return _by_fiml(fit, cases)
     found = moments(cases)
     matrices = MEASURES[fit.measure].matrix(cases, found)
     return matrices, np.asarray(np.isfinite(matrices + found.correlation).all(axis=(1, 2)))
+
+
+def _by_fiml(fit: Fitted, resamples: Cases) -> tuple[Floats, Flags]:
+    assert resamples.frequency is not None, "they are drawn as frequencies"
+    matrices = np.full((len(resamples.frequency), *fit.matrix.shape), np.nan)
+    start, search = (
+        fiml.Normal(np.zeros(len(fit.matrix)), standardised(fit.matrix)),
+        fit.recipe.search(fit.solution.uniqueness),
+    )
+    for matrix, frequency in zip(matrices, resamples.frequency, strict=True):
+        with suppress(SycError, np.linalg.LinAlgError):
+            cases = fiml.Incomplete(resamples._replace(frequency=frequency).only(frequency > 0))
+            if fit.recipe.is_likelihood:
+                found = fiml.factored(cases, start, fit.solution.unrotated.shape[1], search, _FIML_PRECISION)
+            else:
+                found = fiml.saturated(cases, _FIML_PRECISION)
+            matrix[:] = cases.in_own_units(found.expected).covariance
+    is_covariance = MEASURES[fit.measure].kind == "COVARIANCE"
+    return matrices if is_covariance else standardised(matrices), np.isfinite(matrices).all(axis=(1, 2))
 
 
 def _by_normal_theory(fit: Fitted, count: int, random: np.random.Generator) -> Floats:
@@ -149,7 +175,7 @@ def _frequencies(cases: Cases, size: int, count: int, random: np.random.Generato
 
 def _refit(fit: Fitted, matrices: Floats, solved: Flags, structure: bool) -> Refits:
     matrices[~solved] = fit.matrix
-    count = fit.solution.pattern.shape[1]
+    count = fit.solution.unrotated.shape[1]
     if not _plainly_definite(matrices):
         values = np.linalg.eigvalsh(standardised(matrices))
         rank_needed = count if fit.recipe.is_components else values.shape[1]
@@ -163,7 +189,8 @@ def _refit(fit: Fitted, matrices: Floats, solved: Flags, structure: bool) -> Ref
     solved &= refit.converged & refit.rotated & substantial(refit.unrotated, matrices).all(axis=1)
     new, old = (each.structure if structure else each.pattern for each in (refit, fit.solution))
     heywood = np.zeros_like(solved) if fit.recipe.is_components else solved & refit.heywood.any(axis=1)
-    return Refits(aligned(new, old), solved, heywood)
+    order = alignment(new, old)
+    return Refits(new @ order, order.mT @ refit.phi @ order, solved, heywood)
 
 
 def _plainly_definite(matrices: Floats) -> bool:

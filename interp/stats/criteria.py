@@ -41,3 +41,21 @@ def target(loadings: Floats, aim: Floats) -> tuple[Floats, Floats]:
     """The squared distance to the cells of the target that are not missing."""
     gap = np.where(np.isnan(aim), 0, loadings - aim)
     return inner(gap, gap), 2 * gap
+
+
+def crawford_ferguson(loadings: Floats, kappa: Floats) -> tuple[Floats, Floats]:
+    """Complexity within the rows, and with the weight kappa within the columns."""
+    squares = loadings * loadings
+    in_row, in_column = squares.sum(axis=-1, keepdims=True), squares.sum(axis=-2, keepdims=True)
+    others = (1 - kappa) * in_row + kappa * in_column - squares
+    return inner(squares, others) / 4, loadings * others
+
+
+def beside_a_general_factor(criterion: Criterion) -> Criterion:
+    """Jennrich and Bentler (2011): the criterion of all columns but the first, which is left free to be general."""
+
+    def of_the_rest(loadings: Floats, setting: Floats) -> tuple[Floats, Floats]:
+        value, gradient = criterion(loadings[..., 1:], setting)
+        return value, np.concatenate([np.zeros_like(gradient[..., :1]), gradient], axis=-1)
+
+    return of_the_rest

@@ -79,27 +79,5 @@ def sampling_adequacy(correlation: Floats) -> Adequacy:
     return Adequacy(float(plain.sum() / (plain.sum() + partial.sum())), anti_image)
 
 
-class FitIndices(NamedTuple):
-    test: ChiSquare
-    rmsea: float
-    tli: float
-    bic: float
-
-
-def likelihood_fit(correlation: Floats, uniqueness: Floats, factors: int, cases: float) -> FitIndices:
-    size = len(correlation)
-    rest = eigen(correlation / outer(np.sqrt(uniqueness)))[0][factors:]
-    multiplier = cases - 1 - (2 * size + 5) / 6 - 2 * factors / 3
-    test = ChiSquare(max(multiplier * float((rest - np.log(rest) - 1).sum()), 0.0), degrees_of_freedom(size, factors))
-    if test.df == 0:
-        return FitIndices(test, np.nan, np.nan, np.nan)
-    null = sphericity(correlation, cases - 1)
-    ratio, null_ratio = test.statistic / test.df, null.statistic / null.df
-    tli = (null_ratio - ratio) / (null_ratio - 1) if null_ratio > 1 else np.nan
-    return FitIndices(
-        test, float(np.sqrt(max(ratio - 1, 0) / (cases - 1))), tli, test.statistic - test.df * np.log(cases)
-    )
-
-
 def root_mean_square_residual(residuals: Floats) -> float:
     return float(np.sqrt(np.mean(residuals[np.tril_indices(len(residuals), -1)] ** 2)))

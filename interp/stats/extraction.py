@@ -7,33 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, in_parallel, joined, outer, standardised
+from interp.stats.arrays import Floats, diagonal, outer, standardised
+from interp.stats.discrepancies import (
+    LEAST_UNIQUENESS,
+    Extraction,
+    GeneralisedLeastSquares,
+    LeastSquares,
+    MaximumLikelihood,
+    Problem,
+    Stopping,
+    best_minimum,
+    minimise,
+    newton_step,
+    principal_axis_step,
+)
 from interp.stats.linear import eigen, graded_eigen
 
-LEAST_UNIQUENESS = 0.005
-"""As a share of the variable's variance."""
 REFIT_PRECISION = 1e-5
 """Refits feed percentiles whose Monte Carlo error is about a hundred times this."""
-_MANY_STEPS = 8
-
-
-class Extraction(NamedTuple):
-    loadings: Floats
-    uniqueness: Floats
-    """As a share of each variable's variance."""
-    converged: Flags
-    iterations: Indices
-    discrepancy: Floats
-    has_rivals: Flags
-    """Whether other starts led to other minima."""
-
-    def adopt(self, items: Indices, other: Extraction, other_items: Indices) -> None:
-        """Take another extraction's minima in place of some of these."""
-        self.loadings[items] = other.loadings[other_items]
-        self.uniqueness[items] = other.uniqueness[other_items]
-        self.converged[items] = other.converged[other_items]
-        self.iterations[items] = other.iterations[other_items]
-        self.discrepancy[items] = other.discrepancy[other_items]
+_MOST_PLAIN_STEPS = 100_000
 
 
 class Search(NamedTuple):
@@ -51,245 +43,6 @@ class Search(NamedTuple):
         return bool(self.iterations or self.change)
 
 
-class Stopping(NamedTuple):
-    """Iteration ends when no uniqueness would change by more than `change`."""
-
-    iterations: int = 500
-    change: float = 1e-8
-
-
-class Spectrum(NamedTuple):
-    """The eigenvalues and vectors of the matrix that a method reduces, for some uniquenesses."""
-
-    values: Floats
-    vectors: Floats
-    left_out: Flags
-    """The eigenvalues that the factors do not account for. The discrepancy is a sum over them."""
-
-    def of(self, items: Indices | Flags) -> Spectrum:
-        return Spectrum(self.values[items], self.vectors[items], self.left_out[items])
-
-    def store(self, items: Indices, found: Spectrum) -> None:
-        self.values[items] = found.values
-        self.vectors[items] = found.vectors
-        self.left_out[items] = found.left_out
-
-
-class MaximumLikelihood:
-    """Jöreskog's (1967) discrepancy, as a function of the logarithms of the uniquenesses."""
-
-    longest_step = 1.0
-
-    def __init__(self, matrices: Floats, count: int) -> None:
-        self.matrices, self.count = standardised(matrices), count
-        self.deviations = np.sqrt(diagonal(matrices))
-
-    def start(self) -> Floats:
-        uniqueness: Floats = (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(np.linalg.inv(self.matrices))
-        return uniqueness
-
-    def parameters(self, uniqueness: Floats) -> Floats:
-        return np.log(uniqueness)
-
-    def uniqueness(self, parameters: Floats) -> Floats:
-        return np.exp(parameters)
-
-    def spectrum(self, items: Indices, parameters: Floats) -> Spectrum:
-        values, vectors = eigen(self.matrices[items] * outer(np.exp(-parameters / 2)))
-        return Spectrum(values, vectors, (values <= 1) | (np.arange(values.shape[1]) >= self.count))
-
-    def terms(self, values: Floats) -> tuple[Floats, Floats, Floats]:
-        """For each eigenvalue: its part of the discrepancy, its weight in the gradient, and in the Hessian."""
-        return values - np.log(values) - 1, 1 - values, values
-
-    def coupling(self, left_out: Floats, kept: Floats) -> Floats:
-        """The Hessian's weight for an eigenvalue left out together with one kept (Jennrich and Robinson 1969)."""
-        return (left_out - 1) * (left_out + kept) / np.minimum(left_out - kept, -1e-10)
-
-    def units(self, items: Indices) -> Floats:
-        """How much the reduced matrix's own parameter changes with ours."""
-        units: Floats = np.ones_like(self.deviations[items])
-        return units
-
-    def loadings(self, parameters: Floats, spectrum: Spectrum) -> Floats:
-        sizes = np.sqrt(np.maximum(spectrum.values[:, None, : self.count] - 1, 0))
-        loadings: Floats = (
-            (self.deviations * np.exp(parameters / 2))[..., None] * spectrum.vectors[..., : self.count] * sizes
-        )
-        return loadings
-
-
-class LeastSquares:
-    """Half the sum of squared residuals, as a function of the uniquenesses."""
-
-    longest_step = 0.2
-
-    def __init__(self, matrices: Floats, count: int) -> None:
-        self.unit = diagonal(matrices).mean(axis=1)[:, None, None]
-        self.matrices, self.count = matrices / self.unit, count
-
-    def start(self) -> Floats:
-        """One minus the squared multiple correlations."""
-        uniqueness: Floats = 1 / diagonal(np.linalg.inv(standardised(self.matrices)))
-        return uniqueness
-
-    def parameters(self, uniqueness: Floats) -> Floats:
-        return uniqueness
-
-    def uniqueness(self, parameters: Floats) -> Floats:
-        return parameters
-
-    def spectrum(self, items: Indices, parameters: Floats) -> Spectrum:
-        values, vectors = eigen(self.matrices[items] * (1 - parameters[..., None] * np.eye(parameters.shape[1])))
-        return Spectrum(values, vectors, (values <= 0) | (np.arange(values.shape[1]) >= self.count))
-
-    def terms(self, values: Floats) -> tuple[Floats, Floats, Floats]:
-        return values**2 / 2, -values, np.ones_like(values)
-
-    def coupling(self, left_out: Floats, kept: Floats) -> Floats:
-        return 2 * left_out / np.minimum(left_out - kept, -1e-10)
-
-    def units(self, items: Indices) -> Floats:
-        return diagonal(self.matrices)[items]
-
-    def loadings(self, parameters: Floats, spectrum: Spectrum) -> Floats:
-        loadings = spectrum.vectors[..., : self.count] * np.sqrt(np.maximum(spectrum.values[:, None, : self.count], 0))
-        communality = (loadings**2).sum(axis=2) / diagonal(self.matrices)
-        shrunk = np.sqrt((1 - LEAST_UNIQUENESS) / np.maximum(communality, 1 - LEAST_UNIQUENESS))
-        bounded: Floats = loadings * shrunk[..., None] * np.sqrt(self.unit)
-        return bounded
-
-
-Problem = MaximumLikelihood | LeastSquares
-Step = Callable[[Problem, Indices, Floats, Spectrum], Floats]
-
-
-def discrepancy(problem: Problem, spectrum: Spectrum) -> Floats:
-    total: Floats = (problem.terms(spectrum.values)[0] * spectrum.left_out).sum(axis=1)
-    return total
-
-
-def gradient(problem: Problem, spectrum: Spectrum) -> Floats:
-    weights = problem.terms(spectrum.values)[1] * spectrum.left_out
-    return (spectrum.vectors**2 @ weights[..., None])[..., 0]
-
-
-def hessian(problem: Problem, spectrum: Spectrum, exact: Flags) -> Floats:
-    """The second derivatives where `exact`. Elsewhere their expectation, which is safer far from the minimum."""
-    values, vectors, left_out = spectrum
-    vectors = np.ascontiguousarray(vectors)
-    exactly = exact[:, None]
-
-    def weighted(weights: Floats) -> Floats:
-        return (vectors * (weights * left_out)[:, None, :]) @ vectors.mT
-
-    kept = vectors[..., : problem.count] * ~left_out[:, None, : problem.count]
-    projection = np.eye(values.shape[1]) - kept @ kept.mT
-    if not exact.any():
-        return projection**2
-    total = projection * weighted(np.where(exactly, problem.terms(values)[2], 1))
-    for factor in range(problem.count):
-        total += outer(kept[..., factor]) * weighted(problem.coupling(values, values[:, factor, None]) * exactly)
-    return total
-
-
-def newton_step(problem: Problem, items: Indices, parameters: Floats, spectrum: Spectrum) -> Floats:
-    """Newton's step for the uniquenesses that are free. One that presses on a bound goes to it."""
-    low, high = problem.parameters(np.array([LEAST_UNIQUENESS, 1.0]))
-    slope, units = gradient(problem, spectrum), problem.units(items)
-    near = np.minimum(np.abs(slope), 1e-4)
-    at_low, at_high = (parameters <= low + near) & (slope > 0), (parameters >= high - near) & (slope < 0)
-    free = ~(at_low | at_high)
-    slope = np.where(free & (np.abs(slope) > 1e-13), slope, 0)
-    steepness = np.abs(slope).max(axis=1)
-    exact = steepness < 0.05
-    # The expected Hessian can be singular, so a ridge that grows with the slope steadies it.
-    ridge = np.where(exact, 1e-12, np.minimum(steepness, 0.5) / 10)
-    curvature = hessian(problem, spectrum, exact) * outer(free)
-    curvature += np.eye(free.shape[1]) * np.where(free, ridge[:, None], 1)[:, None]
-    try:
-        np.linalg.cholesky(curvature)
-        step = -np.linalg.solve(curvature, slope[..., None])[..., 0]
-    except np.linalg.LinAlgError:
-        # Near a saddle, go downhill along every direction.
-        values, vectors = np.linalg.eigh(curvature)
-        step = -(vectors @ (vectors.mT @ slope[..., None] / np.maximum(np.abs(values), 1e-10)[..., None]))[..., 0]
-    step = step / units
-    step /= np.maximum(np.abs(step).max(axis=1, keepdims=True) / problem.longest_step, 1)
-    return np.where(at_low, low - parameters, np.where(at_high, high - parameters, step))
-
-
-def principal_axis_step(problem: Problem, items: Indices, parameters: Floats, spectrum: Spectrum) -> Floats:
-    """The textbook iteration, which puts the new communalities on the diagonal, is a plain step down the gradient."""
-    return -gradient(problem, spectrum) / problem.units(items)
-
-
-def minimise(problem: Problem, step_of: Step, stopping: Stopping, start: Floats | None = None) -> Extraction:
-    """Step each matrix's uniquenesses downhill, within their bounds, until they stop changing."""
-    low, high = problem.parameters(np.array([LEAST_UNIQUENESS, 1.0]))
-    parameters = np.clip(problem.parameters(problem.start() if start is None else start), low, high)
-    active = np.arange(len(parameters))
-    spectrum = problem.spectrum(active, parameters)
-    value, iterations = discrepancy(problem, spectrum), np.ones(len(active), np.intp)
-    converged = np.zeros(len(active), bool)
-    while len(active):
-        here = parameters[active]
-        step = step_of(problem, active, here, spectrum.of(active))
-        converged[active] = np.abs(np.clip(here + step, low, high) - here).max(axis=1) < stopping.change
-        going = ~converged[active] & (iterations[active] < stopping.iterations)
-        trying = active = active[going]
-        step = step[going]
-        iterations[active] += 1
-        while len(trying):
-            trial = np.clip(parameters[trying] + step, low, high)
-            found = problem.spectrum(trying, trial)
-            reached = discrepancy(problem, found)
-            # What a very short step gains is lost in the rounding of the discrepancy, so it is taken on trust.
-            is_short = ~(np.abs(step).max(axis=1) > 1e-5)
-            better = (reached <= value[trying]) | is_short
-            accepted = trying[better]
-            parameters[accepted], value[accepted] = trial[better], reached[better]
-            spectrum.store(accepted, found.of(better))
-            trying, step = trying[~better], step[~better] / 3
-    loadings, uniqueness = problem.loadings(parameters, spectrum), problem.uniqueness(parameters)
-    return Extraction(loadings, uniqueness, converged, iterations, value, np.zeros_like(converged))
-
-
-def best_minimum(
-    method: Callable[[Floats, int], Problem], matrices: Floats, count: int, random: np.random.Generator
-) -> Extraction:
-    """From the usual start and, where that ends on a bound or takes long, from others too.
-
-    Both are signs of more factors than the data support, and the discrepancy then has several minima.
-    """
-    best = minimise(method(matrices, count), newton_step, Stopping())
-    doubtful = np.flatnonzero((best.iterations >= _MANY_STEPS) | is_heywood(best.uniqueness).any(axis=1))
-    if not len(doubtful):
-        return best
-    size = matrices.shape[1]
-    usual = method(matrices[doubtful], count).start()
-    # Dealt out by rank, so that the order of the variables does not matter.
-    ranks = usual.argsort(axis=1).argsort(axis=1)
-    shares = random.uniform(0.05, 1.2, (8 if size <= 100 else 2, size))
-
-    def from_other_starts(batch: range) -> Extraction:
-        starts = (shares[batch][:, ranks] * usual).reshape(-1, size)
-        return minimise(method(np.tile(matrices[doubtful], (len(batch), 1, 1)), count), newton_step, Stopping(), starts)
-
-    others = joined(in_parallel(from_other_starts, batches(len(shares), len(doubtful) * size**2, 1 << 16)))
-    for tried in np.arange(len(others.converged)).reshape(-1, len(doubtful)):
-        gain = np.where(others.converged[tried], best.discrepancy[doubtful] - others.discrepancy[tried], 0)
-        differs = np.abs(gain) > 1e-7 * best.discrepancy[doubtful] + 1e-10
-        best.has_rivals[doubtful] |= differs
-        lower = differs & (gain > 0)
-        best.adopt(doubtful[lower], others, tried[lower])
-    return best
-
-
-def is_heywood(uniqueness: Floats) -> Flags:
-    return uniqueness <= LEAST_UNIQUENESS * (1 + 1e-6)
-
-
 def _by_newton(problem: Callable[[Floats, int], Problem], matrices: Floats, count: int, search: Search) -> Extraction:
     usual = Stopping()
     if search.near is not None:
@@ -305,6 +58,20 @@ def _by_newton(problem: Callable[[Floats, int], Problem], matrices: Floats, coun
 def principal_components(matrices: Floats, count: int, search: Search) -> Extraction:
     values, vectors = graded_eigen(matrices)
     loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
+    return _without_iteration(loadings, matrices)
+
+
+def image_factors(matrices: Floats, count: int, search: Search) -> Extraction:
+    """Kaiser's (1963), of the parts of the variables that the others predict."""
+    residual = 1 / np.sqrt(diagonal(np.linalg.inv(standardised(matrices))))
+    values, vectors = eigen(standardised(matrices) / outer(residual))
+    sizes = np.maximum(values[:, None, :count] - 1, 0) / np.sqrt(values[:, None, :count])
+    return _without_iteration(
+        (residual * np.sqrt(diagonal(matrices)))[..., None] * vectors[..., :count] * sizes, matrices
+    )
+
+
+def _without_iteration(loadings: Floats, matrices: Floats) -> Extraction:
     rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
     items = len(matrices)
     return Extraction(
@@ -321,7 +88,7 @@ def principal_axes(matrices: Floats, count: int, search: Search) -> Extraction:
     """Only the textbook iteration stops where other programs stop. Left to run, it ends where least squares does."""
     if not search.is_cut_short:
         return least_squares(matrices, count, search)
-    stopping = Stopping(search.iterations or 100_000, search.change or Stopping().change)
+    stopping = Stopping(search.iterations or _MOST_PLAIN_STEPS, search.change or Stopping().change)
     return minimise(LeastSquares(matrices, count), principal_axis_step, stopping)
 
 
@@ -333,6 +100,33 @@ def least_squares(matrices: Floats, count: int, search: Search) -> Extraction:
     return _by_newton(LeastSquares, matrices, count, search)
 
 
+def generalised_least_squares(matrices: Floats, count: int, search: Search) -> Extraction:
+    return _by_newton(GeneralisedLeastSquares, matrices, count, search)
+
+
+def alpha_factors(matrices: Floats, count: int, search: Search) -> Extraction:
+    """Kaiser and Caffrey's (1965): principal axes of the variables' common parts, each scaled to variance 1."""
+    correlations, (items, size, _) = standardised(matrices), matrices.shape
+    change = search.change or (Stopping().change if search.near is None else REFIT_PRECISION / 10)
+    uniqueness = 1 / diagonal(np.linalg.inv(correlations)) if search.near is None else np.tile(search.near, (items, 1))
+    found = _without_iteration(np.zeros((items, size, count)), matrices)
+    found.uniqueness[:], active = uniqueness.clip(max=1 - 1e-6), np.arange(items)
+    for _ in range(search.iterations or _MOST_PLAIN_STEPS // 10):
+        common = np.sqrt(1 - found.uniqueness[active])
+        values, vectors = eigen((correlations[active] - np.eye(size)) / outer(common) + np.eye(size))
+        loadings = common[..., None] * vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
+        communality = (loadings**2).sum(axis=2).clip(1e-6)
+        bounded = communality.clip(max=1 - LEAST_UNIQUENESS)
+        found.converged[active] = np.abs(bounded - common**2).max(axis=1) < change
+        found.loadings[active] = loadings * np.sqrt(bounded / communality * diagonal(matrices)[active])[..., None]
+        found.uniqueness[active] = 1 - bounded
+        found.iterations[active] += 1
+        active = active[~found.converged[active]]
+        if not len(active):
+            break
+    return found
+
+
 class Method(NamedTuple):
     """A row of `METHODS`."""
 
@@ -341,13 +135,41 @@ class Method(NamedTuple):
     alias: str = ""
     is_components: bool = False
     """Components need no inverse of the matrix, have exact scores, and have no uniquenesses to estimate."""
-    has_chi_square: bool = False
-    """Whether the likelihood-ratio test of fit holds for its solution."""
+    problem: type[MaximumLikelihood] | None = None
+    """The one whose discrepancy gives a chi-square test of fit, if any does."""
+    weights: Callable[[Floats, Floats], Floats] | None = None
+    """Of a method that iterates to common factors: each variable's weight, from its whole and unique variance."""
+
+    @property
+    def is_likelihood(self) -> bool:
+        return self.problem is MaximumLikelihood
+
+
+def _equally(variances: Floats, unique: Floats) -> Floats:
+    return np.ones_like(unique)
+
+
+def _by_uniqueness(variances: Floats, unique: Floats) -> Floats:
+    return 1 / unique
+
+
+def _by_communality(variances: Floats, unique: Floats) -> Floats:
+    return 1 / (variances - unique)
 
 
 METHODS: Mapping[str, Method] = {
     "PCA": Method("Principal components", principal_components, is_components=True),
-    "IPA": Method("Iterated principal axis factors", principal_axes),
-    "MLA": Method("Maximum likelihood factors", maximum_likelihood, alias="ML", has_chi_square=True),
-    "ULS": Method("Unweighted least squares factors", least_squares, alias="MINRES"),
+    "IPA": Method("Iterated principal axis factors", principal_axes, weights=_equally),
+    "MLA": Method(
+        "Maximum likelihood factors", maximum_likelihood, "ML", problem=MaximumLikelihood, weights=_by_uniqueness
+    ),
+    "ULS": Method("Unweighted least squares factors", least_squares, "MINRES", weights=_equally),
+    "GLS": Method(
+        "Generalised least squares factors",
+        generalised_least_squares,
+        problem=GeneralisedLeastSquares,
+        weights=_by_uniqueness,
+    ),
+    "ALPHA": Method("Alpha factors", alpha_factors, weights=_by_communality),
+    "IMAGE": Method("Image factors", image_factors),
 }

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats import extraction, rotation
+from interp.stats import rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
+from interp.stats.discrepancies import LEAST_UNIQUENESS, is_heywood
 from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
 from interp.stats.linear import majority_signs
-from interp.stats.rotation import ROTATIONS
+from interp.stats.rotation import ROTATIONS, Rotation
 
 _REFIT_STARTS = 5
+_MOST_GENERAL = (1 - LEAST_UNIQUENESS) ** 0.5
 
 
 class Recipe(NamedTuple):
@@ -26,10 +28,27 @@ class Recipe(NamedTuple):
     iterations: int | None = None
     change: float | None = None
     seed: int = 0
+    orthogonal: bool = False
+    """Keep the axes at right angles, in a rotation that need not."""
+    schmid: bool = False
+    """Turn the oblique factors into a general one and what it leaves of each (Schmid and Leiman 1957)."""
+
+    @property
+    def row(self) -> Rotation:
+        row = ROTATIONS[self.rotation]
+        return row._replace(oblique=False) if self.orthogonal else row
+
+    @property
+    def has_general_factor(self) -> bool:
+        return self.schmid or (self.rotates and self.row.has_general_factor)
 
     @property
     def is_components(self) -> bool:
         return METHODS[self.method].is_components
+
+    @property
+    def is_likelihood(self) -> bool:
+        return METHODS[self.method].is_likelihood
 
     @property
     def rotates(self) -> bool:
@@ -37,10 +56,12 @@ class Recipe(NamedTuple):
 
     @property
     def is_oblique(self) -> bool:
-        if not self.rotates:
+        if not self.rotates or self.schmid:
             return False
-        row = ROTATIONS[self.rotation]
-        return row.oblique or row.oblique_step is not None
+        return self.row.oblique or self.row.oblique_step is not None
+
+    def search(self, near: Floats | None = None) -> Search:
+        return Search(self.iterations, self.change, self.starts == 1, self.seed, near)
 
     @property
     def start_count(self) -> int:
@@ -67,6 +88,8 @@ class Solution(NamedTuple):
     starts_at_best: Indices
     order: Indices
     """Where each factor stood before sorting, which for TARGET is its column of the target."""
+    optimum: Floats
+    """The loadings at which the rotation's criterion is least, before any later step. Refits start from them."""
 
     def at(self, place: int) -> Solution:
         return Solution(*(part[place] for part in self))
@@ -82,7 +105,7 @@ class Solution(NamedTuple):
 
     @property
     def heywood(self) -> Flags:
-        return extraction.is_heywood(self.uniqueness)
+        return is_heywood(self.uniqueness)
 
 
 def variances(pattern: Floats, phi: Floats) -> Floats:
@@ -99,26 +122,28 @@ def substantial(unrotated: Floats, matrices: Floats) -> Flags:
 
 def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None = None) -> Solution:
     """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
-    start = None if near is None else near.uniqueness
-    search = Search(recipe.iterations, recipe.change, one_start=recipe.starts == 1, seed=recipe.seed, near=start)
-    found = METHODS[recipe.method].extract(matrices, count, search)
+    found = METHODS[recipe.method].extract(matrices, count, recipe.search(None if near is None else near.uniqueness))
     loadings = found.loadings * majority_signs(found.loadings / np.sqrt(diagonal(matrices))[..., None])
-    axes, order = np.tile(np.eye(count), (len(matrices), 1, 1)), np.tile(np.arange(count), (len(matrices), 1))
+    axes: Floats = np.tile(np.eye(count), (len(matrices), 1, 1))
+    order = np.tile(np.arange(count), (len(matrices), 1))
     rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
-    pattern = loadings
+    pattern: Floats = loadings
+    optimum = pattern
     if recipe.rotates and count > 1:
         usable = np.flatnonzero(substantial(loadings, matrices).all(axis=1))
         if len(usable):
-            axes[usable], rotated[usable], at_best[usable] = _rotate(loadings[usable], matrices[usable], recipe, near)
-        pattern = loadings @ np.linalg.inv(axes).mT
-        order, signs = arrangement(pattern, axes.mT @ axes)
+            starts, tolerance = _starts(loadings[usable], recipe, near), 1e-10 if near is None else REFIT_PRECISION / 10
+            axes[usable], rotated[usable], at_best[usable] = _rotate(
+                loadings[usable], matrices[usable], recipe, starts, tolerance
+            )
+        optimum = loadings @ np.linalg.inv(axes).mT
+        pattern, axes = _after_the_criterion(loadings, axes, recipe)
+        order, signs = arrangement(pattern, _phi(axes, recipe), recipe.has_general_factor)
         pattern, axes = (np.take_along_axis(part * signs, order[:, None, :], axis=2) for part in (pattern, axes))
-    phi = axes.mT @ axes if recipe.is_oblique else np.zeros_like(axes)
-    phi[:, np.arange(count), np.arange(count)] = 1
     return Solution(
         loadings,
         pattern,
-        phi,
+        _phi(axes, recipe),
         axes,
         found.uniqueness,
         found.converged,
@@ -127,11 +152,40 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
         rotated,
         at_best,
         order,
+        optimum,
     )
 
 
-def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution | None) -> tuple[Floats, Flags, Indices]:
-    method = ROTATIONS[recipe.rotation]
+def rotate_near(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution) -> tuple[Floats, Floats, Flags]:
+    """The patterns and factor correlations of loadings very like a solution's, in no set order, and which converged."""
+    axes, converged, _ = _rotate(loadings, matrices, recipe, _nearest(loadings, recipe, near), 1e-10)
+    pattern, axes = _after_the_criterion(loadings, axes, recipe)
+    return pattern, _phi(axes, recipe), converged
+
+
+def _phi(axes: Floats, recipe: Recipe) -> Floats:
+    identity = np.eye(axes.shape[-1])
+    return np.where(identity, 1, axes.mT @ axes * recipe.is_oblique) + 0.0
+
+
+def _nearest(loadings: Floats, recipe: Recipe, near: Solution) -> Floats:
+    procrustes = rotation.oblique_procrustes if recipe.row.oblique else rotation.orthogonal_procrustes
+    return procrustes(loadings, near.optimum)[:, None]
+
+
+def _starts(loadings: Floats, recipe: Recipe, near: Solution | None) -> Floats:
+    starts = rotation.random_starts(recipe.start_count, loadings.shape[2], np.random.default_rng(recipe.seed))
+    starts = np.broadcast_to(starts, (len(loadings), *starts.shape))
+    if near is None:
+        return starts
+    # The nearest position is start enough where the full sample showed no rival optimum.
+    rivals = 0 if near.starts_at_best == recipe.start_count else _REFIT_STARTS - 1
+    return np.concatenate([_nearest(loadings, recipe, near), starts[:, :rivals]], axis=1)
+
+
+def _rotate(
+    loadings: Floats, matrices: Floats, recipe: Recipe, starts: Floats, tolerance: float
+) -> tuple[Floats, Flags, Indices]:
     items, _, count = loadings.shape
     weights = np.ones((items, 1, 1))
     if recipe.kaiser:
@@ -139,27 +193,44 @@ def _rotate(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution |
         # A row of rounding error must not be blown up to full length.
         weights = np.where(lengths > 1e-7 * np.sqrt(diagonal(matrices))[..., None], 1 / lengths, 0)
     setting = np.asarray(recipe.setting_for(count), dtype=float)
-    setting = setting * weights if method.takes_target else np.full((items, 1, 1), setting)
-    starts = rotation.random_starts(recipe.start_count, count, np.random.default_rng(recipe.seed))
-    starts = np.broadcast_to(starts, (items, *starts.shape))
-    if near is not None:
-        # The nearest position is start enough where the full sample showed no rival optimum.
-        procrustes = rotation.oblique_procrustes if method.oblique else rotation.orthogonal_procrustes
-        rivals = 0 if near.starts_at_best == recipe.start_count else _REFIT_STARTS - 1
-        starts = np.concatenate([procrustes(loadings, near.pattern)[:, None], starts[:, :rivals]], axis=1)
-    tolerance = 1e-10 if near is None else REFIT_PRECISION / 10
-    best, at_best = rotation.best_of_starts(loadings * weights, method, setting, starts, tolerance)
-    axes = np.where(best.converged[:, None, None], best.axes, np.eye(count))
-    if method.oblique_step:
-        axes = axes @ method.oblique_step(loadings @ axes, recipe.power)
-    return axes, best.converged, at_best
+    setting = setting * weights if recipe.row.takes_target else np.full((items, 1, 1), setting)
+    best, at_best = rotation.best_of_starts(loadings * weights, recipe.row, setting, starts, tolerance)
+    return np.where(best.converged[:, None, None], best.axes, np.eye(count)), best.converged, at_best
 
 
-def arrangement(pattern: Floats, phi: Floats) -> tuple[Indices, Floats]:
+def _after_the_criterion(loadings: Floats, axes: Floats, recipe: Recipe) -> tuple[Floats, Floats]:
+    """The pattern and its axes, after any further step that the recipe has."""
+    if recipe.row.oblique_step:
+        axes = axes @ recipe.row.oblique_step(loadings @ axes, recipe.power)
+    to_pattern = np.linalg.inv(axes).mT
+    if recipe.schmid:
+        general = second_order(axes.mT @ axes, recipe)
+        to_pattern = axes = to_pattern @ np.concatenate(
+            [general, np.sqrt(1 - general**2) * np.eye(len(axes[0]))], axis=2
+        )
+    return loadings @ to_pattern, axes
+
+
+def is_general(solution: Solution) -> Flags:
+    """For each later factor of a Schmid-Leiman solution, whether the general one has taken all that it can of it."""
+    to_first_order = np.linalg.lstsq(solution.pattern[:, 1:], solution.pattern[:, 0])[0]
+    return is_heywood(1 / (1 + to_first_order**2))
+
+
+def second_order(phi: Floats, recipe: Recipe) -> Floats:
+    """The loadings of correlated factors on a general one: by the recipe's method if that has a test, or by ULS."""
+    method = METHODS[recipe.method if METHODS[recipe.method].problem else "ULS"]
+    loadings = method.extract(phi, 1, Search(None, 1e-12, True, 0, None)).loadings
+    return np.clip(loadings * np.where(loadings.sum(axis=1, keepdims=True) < 0, -1, 1), -_MOST_GENERAL, _MOST_GENERAL)
+
+
+def arrangement(pattern: Floats, phi: Floats, keeps_first: bool = False) -> tuple[Indices, Floats]:
     """The order by variance, and the signs that make each sum of cubes positive. Ties go by the variables' order."""
     scaled = pattern / np.abs(pattern).max(axis=(-2, -1), keepdims=True)
     cubes = (scaled * scaled * scaled).sum(axis=-2, keepdims=True)
     signs = np.where(np.abs(cubes) > 1e-8, np.sign(cubes), majority_signs(scaled))
     leading_variable = np.abs(scaled).round(6).argmax(axis=-2)
-    order = np.lexsort((leading_variable, -variances(scaled, phi).round(7)), axis=-1)
-    return order, signs
+    sizes = variances(scaled, phi).round(7)
+    if keeps_first:
+        sizes[..., 0] = np.inf
+    return np.lexsort((leading_variable, -sizes), axis=-1), signs

@@ -83,12 +83,21 @@ def matched_values(congruences: Floats, partners: Indices) -> Floats:
 
 def aligned(loadings: Floats, reference: Floats) -> Floats:
     """The columns permuted and reflected to the reference's. A reference column without a partner gets zeros."""
-    congruences = np.nan_to_num(congruence(reference, loadings))
+    return _in_the_order_of(loadings, congruence(reference, loadings))
+
+
+def alignment(loadings: Floats, reference: Floats) -> Floats:
+    """The matrix of 0, 1 and -1 by which to multiply the loadings to get them `aligned`."""
+    return _in_the_order_of(np.eye(loadings.shape[-1]), congruence(reference, loadings)) + 0.0
+
+
+def _in_the_order_of(columns: Floats, congruences: Floats) -> Floats:
+    congruences = np.nan_to_num(congruences)
     partners = best_partners(congruences)
     signs = np.where(matched_values(congruences, partners) < 0, -1, 1)
     signs[partners == UNMATCHED] = 0
-    loadings = np.broadcast_to(loadings, (*partners.shape[:-1], *loadings.shape[-2:]))
-    result: Floats = np.take_along_axis(loadings, partners[..., None, :], axis=-1) * signs[..., None, :]
+    columns = np.broadcast_to(columns, (*partners.shape[:-1], *columns.shape[-2:]))
+    result: Floats = np.take_along_axis(columns, partners[..., None, :], axis=-1) * signs[..., None, :]
     return result
 
 
@@ -101,16 +110,6 @@ class _Candidate(NamedTuple):
     fixed: int
     """How many of the first rows had their columns fixed."""
     banned: tuple[tuple[int, int], ...]
-
-
-def alignment(loadings: Floats, reference: Floats) -> Floats:
-    """The matrix of 0, 1 and -1 by which to multiply the loadings to get them `aligned`."""
-    congruences = np.nan_to_num(congruence(reference, loadings))
-    partners = best_partners(congruences)
-    paired = np.flatnonzero(partners != UNMATCHED)
-    matrix = np.zeros(congruences.T.shape)
-    matrix[partners[paired], paired] = np.where(congruences[paired, partners[paired]] < 0, -1, 1)
-    return matrix
 
 
 class Pairing:

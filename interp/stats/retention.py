@@ -20,19 +20,33 @@ def random_root(size: int, cases: int, count: int, random: np.random.Generator) 
     return root
 
 
+def reduced(matrices: Floats) -> Floats:
+    """With only the variance that the other variables predict on the diagonal."""
+    residual = diagonal(matrices) / diagonal(np.linalg.inv(standardised(matrices)))
+    found: Floats = matrices - residual[..., None] * np.eye(matrices.shape[-1])
+    return found
+
+
 def parallel_analysis(
-    deviations: Floats, cases: int, noise: Floats, draws: int, seed: int, advance: Callable[[int], object]
+    deviations: Floats,
+    cases: int,
+    noise: Floats,
+    draws: int,
+    seed: int,
+    advance: Callable[[int], object],
+    common: bool = False,
 ) -> Floats:
     """The 95th percentile of each eigenvalue for unrelated normal variables (Horn 1965; Glorfeld 1995).
 
-    `noise` says how much more each coefficient varies than a Pearson correlation of that many cases would.
+    `noise` says how much more each coefficient varies than a Pearson correlation of that many cases would. For
+    `common` factors the eigenvalues are those of the `reduced` matrix (Humphreys and Montanelli 1975).
     """
     size = len(deviations)
 
     def eigenvalues(batch: range) -> Floats:
         root = random_root(size, cases, len(batch), np.random.default_rng([seed, batch.start]))
         matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
-        return np.linalg.eigvalsh(matrices)[:, ::-1]
+        return np.linalg.eigvalsh(reduced(matrices) if common else matrices)[:, ::-1]
 
     found = []
     for values in in_parallel(eigenvalues, batches(draws, size * size)):

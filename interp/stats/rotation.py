@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.stats.arrays import Flags, Floats, Indices, batches, column_norms, diagonal, in_parallel, inner, joined
-from interp.stats.criteria import Criterion, geomin, oblimin, orthomax, target
+from interp.stats.criteria import (
+    Criterion,
+    beside_a_general_factor,
+    crawford_ferguson,
+    geomin,
+    oblimin,
+    orthomax,
+    target,
+)
 
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
@@ -33,6 +41,10 @@ class Rotation(NamedTuple):
     oblique_step: Callable[[Floats, float], Floats] | None = None
     """A second stage, which gives oblique axes from the rotated loadings and POWER."""
     starts: int = 20
+    may_be_orthogonal: bool = False
+    """Whether it is oblique, but makes sense over orthogonal axes too."""
+    has_general_factor: bool = False
+    """Whether the first factor is a general one, and stays first."""
 
 
 class Descent(NamedTuple):
@@ -182,6 +194,18 @@ ROTATIONS: Mapping[str, Rotation] = {
     "ORTHOMAX": Rotation(orthomax, option="GAMMA", preset=lambda factors: 1.0),
     "OBLIMIN": Rotation(oblimin, oblique=True, option="GAMMA"),
     "PROMAX": Rotation(orthomax, preset=lambda factors: 1.0, oblique_step=promax),
-    "GEOMIN": Rotation(geomin, oblique=True, degree=2, option="DELTA", preset=lambda factors: 0.01, starts=100),
-    "TARGET": Rotation(target, oblique=True, degree=2, option="TARGET", takes_target=True),
+    "GEOMIN": Rotation(
+        geomin, oblique=True, degree=2, option="DELTA", preset=lambda factors: 0.01, starts=100, may_be_orthogonal=True
+    ),
+    "TARGET": Rotation(target, oblique=True, degree=2, option="TARGET", takes_target=True, may_be_orthogonal=True),
+    "CF": Rotation(crawford_ferguson, oblique=True, option="KAPPA", may_be_orthogonal=True),
+    "BIFACTOR": Rotation(beside_a_general_factor(oblimin), starts=100, has_general_factor=True),
+    "BIGEOMIN": Rotation(
+        beside_a_general_factor(geomin),
+        degree=2,
+        option="DELTA",
+        preset=lambda factors: 0.01,
+        starts=100,
+        has_general_factor=True,
+    ),
 }

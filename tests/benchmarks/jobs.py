@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from interp.storage.locating import SAMPLE_FOLDER
 from tests.benchmarks.data import in_categories, simulated, with_gaps, write_csv
+
+BFI = Path(__file__).parents[3] / "shared" / "data" / "bfi.csv"
 
 
 class Job(NamedTuple):
@@ -40,6 +43,34 @@ _LOADINGS = "USE data.csv\nFACTOR\nSAVE answer.csv / LOADINGS\nESTIMATE / "
 def _r(program):
     return "R", _READ + program + _WRITE
 
+
+def _bfi(path):
+    """From the folder of shared material, since the project may not hold it."""
+    pl.read_csv(BFI).select(pl.nth(range(25))).write_csv(path)
+
+
+def _against_lavaan(title, make, factors, is_fiml):
+    """The chi-square of FIML without standard errors, or else the root mean square of the complete cases' errors."""
+    fit = f"fit <- lavaan::efa(x, nfactors = {factors}, rotation = 'oblimin', output = 'lavaan', "
+    estimate = f"ESTIMATE / METHOD=MLA NUMBER={factors} ROTATE=OBLIMIN NORM=NONE"
+    if is_fiml:
+        program = fit + "missing = 'ml', se = 'none')\nanswer <- matrix(lavaan::fitMeasures(fit, 'chisq'))"
+        commands = f"USE data.csv\nFACTOR\nSAVE answer.csv / FIT\n{estimate} FIML"
+        return Job(f"FIML, {title}", make, commands, {"lavaan": _r(program)}, 1e-3, picked=lambda row: row[:, [1]])
+    program = fit + "se = 'standard')\ns <- lavaan::standardizedSolution(fit)\n"
+    program += "answer <- matrix(sqrt(mean(s$se[s$op == '=~']^2)))"
+    commands = f"USE data.csv\nFACTOR\nSAVE answer.csv / SE\n{estimate} SE"
+    return Job(
+        f"SE, {title}",
+        make,
+        commands,
+        {"lavaan": _r(program)},
+        3e-3,
+        picked=lambda errors: np.sqrt((errors**2).mean(keepdims=True)),
+    )
+
+
+_FIFTY = "2,000 x 50 with 3% gaps, 5 factors", _data(lambda: with_gaps(simulated(2000, 50, 5), 0.03))
 
 JOBS = {
     "pca": Job(
@@ -138,6 +169,8 @@ JOBS = {
         tolerance=0,
         picked=lambda loadings: np.array([[len(loadings)]]),
     ),
+    "se": _against_lavaan(*_FIFTY, 5, is_fiml=False),
+    "fiml": _against_lavaan(*_FIFTY, 5, is_fiml=True),
     "small": Job(
         "PCA of usdata, from start to exit",
         lambda path: path.write_bytes((SAMPLE_FOLDER / "usdata.csv").read_bytes()),
@@ -153,3 +186,6 @@ JOBS = {
         is_loadings=True,
     ),
 }
+if BFI.exists():
+    JOBS["se-bfi"] = _against_lavaan("bfi, 5 factors", _bfi, 5, is_fiml=False)
+    JOBS["fiml-bfi"] = _against_lavaan("bfi, 5 factors", _bfi, 5, is_fiml=True)

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.peers [JOB ...] [--runs N] [--skip PEER]
 
-A peer whose program is not installed is left out. R needs psych, GPArotation, data.table and clue.
+A peer whose program is not installed is left out. R needs psych, GPArotation, lavaan, data.table and clue.
 """
 
 import argparse

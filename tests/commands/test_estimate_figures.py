@@ -69,6 +69,7 @@ def check_the_fit(results, case):
     agree(results.table("Differences"), case["residuals"], TOLERANCE, "residuals")
     if case["method"] != "PCA":
         fit = {name: values[0] for name, values in results.table("Fit").to_dict().items()}
+        fit = {name: value for name, value in fit.items() if name not in ("Lower", "Upper", "CFI")}  # In publication.R.
         assert fit == pytest.approx(case["fit"], rel=TOLERANCE, abs=1e-300)
 
 
@@ -100,4 +101,6 @@ def test_blank_hides_exactly_the_smaller_loadings(least):
     text = str(prepared(case).run(f"ESTIMATE / {case['options']} BLANK={least}"))
     rows = [line.split() for line in text.partition("Rotated Pattern")[2].splitlines() if line.startswith("G")]
     for row, loadings in zip(rows[:9], np.transpose(case["saved"]["LOADINGS"]), strict=True):
-        assert row[1:] == [f"{value:.3f}" for value in loadings if abs(value) >= least]
+        assert row[1:-2] == [
+            f"{value:.3f}" + "*" * (abs(value) >= 0.4).item() for value in loadings if abs(value) >= least
+        ]

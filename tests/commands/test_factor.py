@@ -1,4 +1,5 @@
 import json
+import re
 
 import mpmath
 import numpy as np
@@ -73,7 +74,7 @@ def test_properties_of_every_method_and_rotation(method, rotation, seed):
         return session
 
     session = prepared(values)
-    results = session.run(estimate)
+    results = session.run(f"PRINT MEDIUM\n{estimate}")
     pattern, unrotated = (
         np.asarray(session["m"]),
         np.asarray(results.table("Component l" if method == "PCA" else "Factor p"))[:, :3],
@@ -237,7 +238,9 @@ def test_one_factor_is_kept_as_it_is_printed_whatever_the_rotation():
 
 def test_sort_and_blank_change_the_print(session):
     text = said(session.run("USE holzinger\nFACTOR\nMODEL visual..capitals\nESTIMATE / ROTATE=VARIMAX SORT BLANK=.5"))
-    assert "SENTENCE 0.903 PARAGRAPH 0.889 WORDMEAN 0.869 LOZENGES 0.779" in text
+    assert re.search(
+        r"SENTENCE 0.903\* \S+ \S+ PARAGRAPH 0.889\* \S+ \S+ WORDMEAN 0.869\* \S+ \S+ LOZENGES 0.779", text
+    )
 
 
 class TestHardCases:

@@ -74,8 +74,8 @@ def test_the_upper_bound_adds_absolute_values():
 def test_a_model_that_fits_exactly_has_an_rmsea_of_zero_and_no_tli_where_nothing_needs_explaining():
     matrix = np.full((4, 4), 0.04) + 0.96 * np.eye(4)
     fit = with_matrix(matrix).run("ESTIMATE / METHOD=ML NUMBER=1 N=50").table("Fit")
-    assert fit.column_names == ("Chi-square", "df", "p", "RMSEA", "TLI", "BIC", "RMSR")
-    close(fit, [[0, 2, 1, 0, np.nan, -2 * np.log(50), 0]], 1e-6)
+    assert fit.column_names == ("Chi-square", "df", "p", "RMSEA", "Lower", "Upper", "CFI", "TLI", "BIC", "RMSR")
+    close(fit, [[0, 2, 1, 0, 0, 0, np.nan, np.nan, -2 * np.log(50), 0]], 1e-6)
 
 
 def test_a_factor_without_loadings_is_refused():

@@ -13,7 +13,7 @@ from interp.repl.completion import CommandCompleter
         ("est", ["ESTIMATE"]),
         ("pear", []),
         ("ESTIMATE / me", ["METHOD="]),
-        ("est/method=", ["PCA", "IPA", "MLA", "ULS"]),
+        ("est/method=", ["PCA", "IPA", "MLA", "ULS", "GLS", "ALPHA", "IMAGE"]),
         ("ESTIMATE / NUMBER=2,\n target=", ["loadings"]),
         ("MODEL wine s", ["STATE$", "SPIRITS"]),
         ("IF wine>1 THEN LET x=be", ["BEER"]),

@@ -3,7 +3,7 @@ import pytest
 from scipy import linalg, optimize, stats
 
 from interp import SycError
-from interp.stats import extraction, linear
+from interp.stats import discrepancies, linear
 from interp.stats.diagnostics import ChiSquare
 from interp.stats.factoring import Recipe, factor
 from interp.stats.retention import average_partial_correlations
@@ -27,13 +27,15 @@ def test_each_criterions_gradient_matches_finite_differences(name, setting):
     )
 
 
-@pytest.mark.parametrize("method", [extraction.MaximumLikelihood, extraction.LeastSquares])
+@pytest.mark.parametrize(
+    "method", [discrepancies.MaximumLikelihood, discrepancies.GeneralisedLeastSquares, discrepancies.LeastSquares]
+)
 def test_the_discrepancys_derivatives_match_finite_differences(method):
     problem, items = method(np.corrcoef(simulated(60, 7, 2).T)[None], 2), np.array([0])
     at = problem.parameters(problem.start())
     for derivative, function in (
-        (extraction.gradient(problem, problem.spectrum(items, at)), extraction.discrepancy),
-        (extraction.hessian(problem, problem.spectrum(items, at), np.array([True])), extraction.gradient),
+        (discrepancies.gradient(problem, problem.spectrum(items, at)), discrepancies.discrepancy),
+        (problem.hessian(problem.spectrum(items, at), np.array([True])), discrepancies.gradient),
     ):
         close(
             differences(lambda x, f=function: f(problem, problem.spectrum(items, x)), at).ravel(),
@@ -50,11 +52,11 @@ def test_small_and_overfactored_samples_converge_to_a_minimum(method, size, coun
         solution = factor(matrices, count, Recipe(method, "OBLIMIN", starts=5))
     assert solution.converged.all()
     assert solution.rotated.all()
-    problem = (extraction.MaximumLikelihood if method == "MLA" else extraction.LeastSquares)(matrices, count)
+    problem = (discrepancies.MaximumLikelihood if method == "MLA" else discrepancies.LeastSquares)(matrices, count)
     for place in range(0, 150, 15):
 
         def loss(uniqueness, items=(place,)):
-            return extraction.discrepancy(
+            return discrepancies.discrepancy(
                 problem, problem.spectrum(np.array(items), problem.parameters(uniqueness[None]))
             )[0]
 
@@ -122,3 +124,18 @@ def test_a_matrix_that_is_singular_but_for_rounding_is_refused(size):
             linear.inverse(matrix)
         with pytest.raises(SycError, match="singular"):
             linear.solve(matrix, matrix[:, :1])
+
+
+@pytest.mark.parametrize("df", [1, 2, 12, 185, 1999, 5000])
+@pytest.mark.parametrize("ratio", [0.01, 0.9, 1.2, 4, 9.9, 300])
+def test_the_noncentrality_is_scipys(df, ratio):
+    from scipy.stats import chi2, ncx2
+
+    from interp.stats.tails import noncentrality
+
+    for below in (0.95, 0.05):
+        found = noncentrality(ratio * df, df, below)
+        if found:
+            close(ncx2.cdf(ratio * df, df, found), below, 1e-7)
+        else:
+            assert chi2.cdf(ratio * df, df) <= below

@@ -78,9 +78,9 @@ def _last_analysis(sketch: Sketch) -> Analysed:
 
 
 def _plot(sketch: Sketch, group: Group, factoring: Factoring, numbers: list[int]) -> Plot:
-    if max(numbers) > factoring.retained.number:
+    if max(numbers) > len(factoring.factors):
         raise SycError(
-            f"BIPLOT needs factor {max(numbers)}, and the solution has {counted(factoring.retained.number, 'factor')}.",
+            f"BIPLOT needs factor {max(numbers)}, and the solution has {counted(len(factoring.factors), 'factor')}.",
             hint=f"ESTIMATE / NUMBER={max(numbers)} keeps enough.",
         )
     places = [number - 1 for number in numbers]

@@ -85,12 +85,12 @@ def _command(name: str, measure: Measure) -> Analysis:
     )
     def correlate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
         data, variables = cases_in_use(runtime, call), numeric_variables(runtime, call.arguments)
-        names, pairwise = names_of(variables), "PAIRWISE" in call.options
+        names, deletion = names_of(variables), call.options.chosen("deletion", "LISTWISE")
 
         def fit(group: Group) -> Fit:
             cases = group.cases(variables)
-            found = associate(name, cases, names, pairwise)
-            return _Correlations(name, call.options, names, found, cases_sentence(data, cases, found, pairwise))
+            found = associate(name, cases, names, pairwise=deletion == "PAIRWISE")
+            return _Correlations(name, call.options, names, found, cases_sentence(data, cases, found, deletion))
 
         return fit
 

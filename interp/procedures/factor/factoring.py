@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,20 @@ from interp.errors import SycError, counted, listing
 from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
 from interp.model.names import Names, numbered
 from interp.procedures.factor.input_matrix import InputMatrix
+from interp.procedures.factor.naming import as_variables, like_the_first
 from interp.procedures.factor.retaining import Retained
 from interp.procedures.factor.solver import Solver
 from interp.stats import scores
 from interp.stats.arrays import Indices
 from interp.stats.bootstrap import Fitted
-from interp.stats.factoring import Recipe, Solution, substantial, variances
+from interp.stats.criteria import orthomax
+from interp.stats.extraction import METHODS
+from interp.stats.factoring import Recipe, Solution, is_general, substantial, variances
+
+if TYPE_CHECKING:
+    from interp.procedures.factor.gaps import Completion
+
+_LEAST_GROUP_LOADING = 0.2
 
 
 class Factoring(NamedTuple):
@@ -25,6 +33,15 @@ class Factoring(NamedTuple):
     smooth: bool
     solver: Solver
     ticket: int
+    completion: Completion | None = None
+    """Under FIML."""
+    names: Sequence[str] = ()
+    """Those that FACTORS gave."""
+
+    @property
+    def matrix(self) -> Floats:
+        """The one that was factored."""
+        return self.completion.matrix if self.completion else self.given.matrix
 
     @property
     def recipe(self) -> Recipe:
@@ -36,7 +53,28 @@ class Factoring(NamedTuple):
 
     @property
     def factors(self) -> Names:
-        return numbered("FACTOR", self.retained.number)
+        """As they are saved."""
+        return as_variables(self.headings) if self.names else numbered("FACTOR", self.solution.pattern.shape[1])
+
+    @property
+    def headings(self) -> Names:
+        if not self.names:
+            return Names(map(str, range(1, self.solution.pattern.shape[1] + 1)))
+        return Names(
+            like_the_first(self.names, self.solver.solution(0).pattern, self.solution.pattern)
+            if self.ticket
+            else self.names
+        )
+
+    @property
+    def rotation_name(self) -> str:
+        recipe, row = self.recipe, self.recipe.row
+        name = f"orthogonal {recipe.rotation}" if recipe.orthogonal else recipe.rotation
+        if row.oblique_step:
+            name += f", Power = {recipe.power:g}"
+        elif not row.takes_target and (row.option or row.criterion is orthomax):
+            name += f", {row.option.title() or 'Gamma'} = {recipe.setting_for(self.retained.number):g}"
+        return f"Schmid-Leiman from {name}" if recipe.schmid else name
 
     @property
     def is_components(self) -> bool:
@@ -52,13 +90,14 @@ class Factoring(NamedTuple):
 
     @property
     def order_by_factor(self) -> Indices:
-        """The variables under the factor on which each loads most, and there by size."""
-        sizes = np.abs(self.solution.pattern)
+        """The variables under the factor on which each loads most, a general one apart, and there by size."""
+        sizes = np.abs(self.solution.pattern[:, int(self.recipe.has_general_factor) :])
         return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
 
     def axis_label(self, place: int) -> str:
-        share = variances(self.solution.pattern, self.solution.phi)[place] / np.trace(self.given.matrix)
-        return f"{'Component' if self.is_components else 'Factor'} {place + 1} ({share:.1%})"
+        share = variances(self.solution.pattern, self.solution.phi)[place] / np.trace(self.matrix)
+        noun = "" if self.names else "Component " if self.is_components else "Factor "
+        return f"{noun}{self.headings[place]} ({share:.1%})"
 
     @property
     def residuals(self) -> Floats:
@@ -68,7 +107,7 @@ class Factoring(NamedTuple):
     def review(self) -> Iterator[str]:
         """Warnings, or an error if the solution cannot be trusted."""
         solution, recipe = self.solution, self.recipe
-        real = int(substantial(solution.unrotated, self.given.matrix).sum())
+        real = int(substantial(solution.unrotated, self.matrix).sum())
         if real < self.retained.number and not self.is_components:
             hint = f"Use NUMBER={real}." if real else "The variables are uncorrelated."
             message = f"The data hold only {counted(real, 'common factor')}: another would have no loadings."
@@ -82,10 +121,45 @@ class Factoring(NamedTuple):
             if recipe.iterations is None:
                 raise SycError(failure, hint="There may be more factors than the data support.")
             yield f"{failure} Leave out ITER to run it to the end."
-        yield from filter(None, [self.tie_sentence(), self.heywood_sentence()])
+        yield from filter(None, self.cautions())
+
+    def cautions(self) -> list[str]:
+        return [
+            self.tie_sentence(),
+            self.heywood_sentence(),
+            self.second_order_sentence(),
+            self._thin_factors_sentence(),
+        ]
+
+    def _group_loadings(self) -> Floats:
+        """Of each factor beside the general one, the loadings' sizes in standard units, the largest first."""
+        sizes = np.abs(self.solution.pattern[:, 1:]) / np.sqrt(np.diag(self.matrix))[:, None]
+        return -np.sort(-sizes, axis=0)
+
+    def second_order_sentence(self) -> str:
+        if not self.recipe.schmid:
+            return ""
+        swallowed = self.headings.pick(1 + np.flatnonzero(is_general(self.solution)))
+        if not swallowed:
+            return ""
+        return (
+            f"Heywood case: the general factor has taken all of factor {listing(swallowed)}, so it may be no more than"
+            " that one. It and the omegas are doubtful."
+        )
+
+    def _thin_factors_sentence(self) -> str:
+        if not self.recipe.has_general_factor or self.second_order_sentence():
+            return ""
+        thin = self.headings.pick(1 + np.flatnonzero(self._group_loadings()[1] < _LEAST_GROUP_LOADING))
+        if not thin:
+            return ""
+        return (
+            f"Fewer than two variables load {_LEAST_GROUP_LOADING:g} or more on factor {listing(thin)}, so the general"
+            " factor may have taken a group's place."
+        )
 
     def heywood_sentence(self) -> str:
-        if self.is_components or not self.solution.heywood.any():
+        if not METHODS[self.recipe.method].weights or not self.solution.heywood.any():
             return ""
         names = self.given.names.pick(np.flatnonzero(self.solution.heywood))
         advice = "Too many factors or too few cases are the usual causes."
@@ -111,11 +185,17 @@ class Factoring(NamedTuple):
         traits = Traits(loadings=kind, variables_in="rows", converged=bool(self.solution.converged))
         return Matrix(values, self.given.names, self.factors, traits)
 
-    def coefficients(self, bartlett: bool = False) -> Floats:
-        if self.is_components:
-            return scores.component_coefficients(self.solution)
-        formula = scores.bartlett_coefficients if bartlett else scores.regression_coefficients
-        return formula(self.solution, self.given.matrix)
+    def coefficients(self, method: str = "REGRESSION") -> Floats:
+        """Components have exact scores, which every method but Anderson and Rubin's gives."""
+        if self.recipe.schmid and method != "REGRESSION":
+            raise SycError(
+                "A Schmid-Leiman solution has more factors than dimensions, so only regression scores exist."
+            )
+        if not self.is_components:
+            return scores.COEFFICIENTS[method](self.solution, self.matrix)
+        if method == "ANDERSON" and self.is_oblique:
+            raise SycError("Oblique components have exact scores, which correlate.", hint="Use SCORES alone.")
+        return scores.component_coefficients(self.solution)
 
     def fitted(self, n: float | None = None) -> Fitted | None:
         """What refitting needs, if the number of cases is known. `n` is for a matrix that does not tell it."""
@@ -123,4 +203,14 @@ class Factoring(NamedTuple):
         if not size:
             return None
         kept = given.association.kept if given.association else None
-        return Fitted(given.cases, kept, given.measure, self.smooth, given.matrix, self.recipe, self.solution, size)
+        return Fitted(
+            given.cases,
+            kept,
+            given.measure,
+            self.smooth,
+            self.matrix,
+            self.recipe,
+            self.solution,
+            size,
+            is_fiml=bool(given.gaps),
+        )

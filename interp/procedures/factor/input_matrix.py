@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from interp.declarations.options import Options
+from interp.declarations.options import Option, Options, whole
 from interp.errors import SycError, counted, listing
 from interp.formats import squares
 from interp.limits import require_memory
@@ -21,6 +22,22 @@ from interp.stats.arrays import standardised
 from interp.stats.association import MEASURES, Association, Measure, associate
 from interp.stats.linear import graded_eigen
 from interp.stats.moments import Cases
+
+if TYPE_CHECKING:
+    from interp.procedures.factor.gaps import Gaps
+
+CASES_BEHIND = Option(
+    "N",
+    "The number of cases behind a matrix.",
+    number=whole(2, 1e15),
+    example="USE youth\nFACTOR\nESTIMATE / METHOD=MLA N=305",
+)
+SMOOTH = Option(
+    "SMOOTH",
+    "Repair a matrix that has negative eigenvalues.",
+    example="TYPE CORRELATION\nINPUT a b c\nRUN\n1\n.9 1\n.9 .5 1\n~\nFACTOR\nESTIMATE / SMOOTH",
+)
+_LEAST_COVERAGE = 0.1
 
 # ESTIMATE's options for the matrix: the measure that each names, and what the report calls it.
 _MATRICES = {
@@ -43,6 +60,22 @@ class InputMatrix(NamedTuple):
     doubts: list[str]
     cases: Cases | None
     association: Association | None
+    is_smoothed: bool = False
+    gaps: Gaps | None = None
+    """Under FIML."""
+
+    @property
+    def has_gaps(self) -> bool:
+        return self.association is not None and self.association.fewest < self.association.used.total
+
+    def obstacle_to_tests(self) -> str:
+        if singularity := self.singularity():
+            return singularity
+        if not self.n:
+            return "N is not known (add N=n)"
+        if self.n <= len(self.names):
+            return f"N is too small for {len(self.names)} variables"
+        return ""
 
     @property
     def is_covariance(self) -> bool:
@@ -63,30 +96,40 @@ class InputMatrix(NamedTuple):
         return f"{listing(dependent)} are linearly dependent"
 
 
-def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], group: Group) -> InputMatrix:
-    measure_name, noun = _MATRICES[options.chosen("matrix", "CORR")]
+def input_matrix(
+    runtime: Runtime, options: Options, chosen: Sequence[Variable], group: Group, usual: str = "CORR"
+) -> InputMatrix:
+    measure_name, noun = _MATRICES[options.chosen("matrix", usual)]
+    deletion, gaps, is_smoothed = options.chosen("deletion", "LISTWISE"), None, False
     data, measure = runtime.data, MEASURES[measure_name]
     names, cases, found, doubts = names_of(chosen), None, None, []
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
+        options.allow_only_if("FIML", False, "cases as the data")
         n = options["N"] or data.table.traits.cases
         matrix = _rescaled(data, _stored_matrix(data, chosen, group), measure, n)
         remarks = [f"Input: {a_matrix_of(data.table.traits.kind)}" + (f", N = {n:,.0f}." if n else "; N is not known.")]
     else:
         options.allow_only_if("N", False, "a matrix as the data: cases are counted")
         cases = group.cases(chosen)
-        found = associate(measure_name, cases, names, "PAIRWISE" in options)
-        matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, "PAIRWISE" in options)]
+        found = associate(measure_name, cases, names, pairwise=deletion != "LISTWISE")
+        matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, deletion)]
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
         if measure.is_latent:
             doubts = list(perfect_pairs(matrix, names))
+        if deletion == "FIML":
+            from interp.procedures.factor.gaps import Gaps
+
+            require_memory(5 * len(names) * cases.size, "FIML")
+            gaps, doubts = Gaps(found.used, measure.kind == "COVARIANCE"), list(_thinly_covered(found, names))
+            matrix, n = gaps.matrix_of(gaps.saturated), found.used.total
     correlation = standardised(matrix)
     values = np.linalg.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
         if "SMOOTH" not in options:
             raise _indefinite(correlation, values[0], names, measure, found)
-        matrix, rough = diagnostics.smoothed(matrix), correlation
+        matrix, rough, is_smoothed = diagnostics.smoothed(matrix), correlation, True
         correlation = standardised(matrix)
         change = np.abs(correlation - rough).max()
         remarks.append(
@@ -97,8 +140,28 @@ def input_matrix(runtime: Runtime, options: Options, chosen: list[Variable], gro
     eigenvalues = graded_eigen(matrix)[0] if measure.kind == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
     return InputMatrix(
-        names, measure_name, noun, matrix, correlation, eigenvalues, rank, n, remarks, doubts, cases, found
+        names,
+        measure_name,
+        noun,
+        matrix,
+        correlation,
+        eigenvalues,
+        rank,
+        n,
+        remarks,
+        doubts,
+        cases,
+        found,
+        is_smoothed,
+        gaps,
     )
+
+
+def _thinly_covered(found: Association, names: Names) -> Iterator[str]:
+    if found.fewest < _LEAST_COVERAGE * found.used.total:
+        i, j = np.argwhere(found.moments.counts == found.fewest)[0]
+        thin = f"{names[i]} is present" if i == j else f"{names[i]} and {names[j]} are present together"
+        yield f"{thin} in only {counted(found.fewest, 'case')} of {found.used.total:,.0f}, so FIML has little to go on."
 
 
 def _indefinite(
@@ -117,7 +180,7 @@ def _indefinite(
     )
 
 
-def _stored_rows(data: Dataset, chosen: list[Variable], group: Group) -> list[int]:
+def _stored_rows(data: Dataset, chosen: Sequence[Variable], group: Group) -> list[int]:
     """The group's row for each variable: by the rows' labels, or else in the order of the columns."""
     table, names = data.table.take_rows(group.rows), names_of(chosen)
     labels = table.row_names or next((each.values for each in table if each.type != "numbers"), ())
@@ -132,7 +195,7 @@ def _stored_rows(data: Dataset, chosen: list[Variable], group: Group) -> list[in
     )
 
 
-def _stored_matrix(data: Dataset, chosen: list[Variable], group: Group) -> Floats:
+def _stored_matrix(data: Dataset, chosen: Sequence[Variable], group: Group) -> Floats:
     """The full matrix of the chosen variables, from either triangle or both."""
     rows, names = _stored_rows(data, chosen, group), names_of(chosen)
     is_correlation = data.table.traits.kind == "CORRELATION"

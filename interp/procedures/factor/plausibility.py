@@ -29,13 +29,20 @@ def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> Non
     counted = data.counted_cases()
     rows = slice(None) if counted.all() else counted
     for variable in variables:
-        if found := _codes_among(variable.numbers()[rows]):
-            codes, (low, high) = [spelled(code) for code in found[0]], map(spelled, found[1])
-            raise SycError(
-                f"{variable.name} has {listing(codes)} among values from {low} to {high}, which looks like a code for"
-                " missing.",
-                hint=f"USE the file with / MISSING={' '.join(codes)}, or RECODE it. If it is real, add / ASIS here.",
-            )
+        values = variable.numbers()[rows]
+        if found := _codes_among(values):
+            codes = " ".join(map(spelled, found[0]))
+            hint = f"USE the file with / MISSING={codes}, or RECODE it. If it is real, add / ASIS here."
+            raise SycError(code_sentence(variable.name, values), hint=hint)
+
+
+def code_sentence(name: str, values: Floats) -> str:
+    """Empty if no value looks like a code for missing."""
+    found = _codes_among(values)
+    if found is None:
+        return ""
+    codes, (low, high) = map(spelled, found[0]), map(spelled, found[1])
+    return f"{name} has {listing(codes)} among values from {low} to {high}, which looks like a code for missing."
 
 
 def _holds_a_matrix(data: Dataset) -> bool:

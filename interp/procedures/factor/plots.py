@@ -28,7 +28,9 @@ def plots(factoring: Factoring, printed: Matrix, wording: Mapping[str, str]) -> 
     yield Plot("scree", "Scree plot", Deferred(partial(scree_panels, given.eigenvalues, kept.number, chance)))
     if kept.number > 1:
         yield _axes_plot(factoring)
-    after = f" after {factoring.recipe.rotation}" if factoring.is_rotated else ""
+    after = (
+        f" after {'SCHMID' if factoring.recipe.schmid else factoring.recipe.rotation}" if factoring.is_rotated else ""
+    )
     pattern, order = Matrix(solution.pattern, given.names, printed.column_names), factoring.order_by_factor
     yield Plot("heatmap", f"Sorted loadings{after}", Deferred(lambda: [_heat_map(pattern.take_rows(order), wording)]))
     yield Plot("loadings", f"Loadings{after}", Deferred(partial(loadings_panels, printed, wording)))
@@ -77,7 +79,7 @@ def loadings_panels(loadings: Matrix, wording: Mapping[str, str]) -> list[Panel]
 
 def _axes_plot(factoring: Factoring) -> Plot:
     """The variables in the plane of two factors: before rotation, with the new axes, and then after it."""
-    solution, names, count = factoring.solution, factoring.given.names, factoring.retained.number
+    solution, names, count = factoring.solution, factoring.given.names, factoring.solution.pattern.shape[1]
     labels, is_rotated = [factoring.axis_label(place) for place in range(count)], factoring.is_rotated
     has_circle = not factoring.given.is_covariance
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from interp.declarations.options import Options
-from interp.errors import SycError, blame, counted
+from interp.errors import SycError, blame, counted, listing
 from interp.expressions.operands import Operand
 from interp.model.matrix import Floats
 from interp.model.names import Names
+from interp.procedures.factor.options import is_schmid, method_of, rotation_of
 from interp.procedures.factor.retaining import target_of
 from interp.runtime.state import Runtime
 from interp.stats.factoring import Recipe
@@ -17,8 +18,8 @@ from interp.stats.rotation import ROTATIONS
 
 def recipe_of(runtime: Runtime, options: Options, names: Names) -> Recipe:
     return Recipe(
-        method=options["METHOD"],
-        rotation=options["ROTATE"],
+        method=method_of(options),
+        rotation=rotation_of(options),
         setting=_setting(runtime, options, names),
         power=options["POWER"],
         kaiser=options["NORM"] == "KAISER",
@@ -26,12 +27,14 @@ def recipe_of(runtime: Runtime, options: Options, names: Names) -> Recipe:
         iterations=options["ITER"],
         change=options["CONV"],
         seed=runtime.state.seed,
+        orthogonal="ORTHOGONAL" in options,
+        schmid=is_schmid(options),
     )
 
 
 def _setting(runtime: Runtime, options: Options, names: Names) -> float | Floats | None:
     """What the options give the rotation's criterion, if anything."""
-    rotation = ROTATIONS.get(options["ROTATE"])
+    rotation = ROTATIONS.get(rotation_of(options))
     if rotation is None or not rotation.option:
         return None
     if rotation.takes_target:
@@ -51,7 +54,10 @@ def _target(runtime: Runtime, options: Options, names: Names) -> Floats:
             raise SycError(
                 f"The target needs a row for each of the {len(names)} variables, and it is {target.dimensions}."
             )
-        if ((~np.isnan(values)).sum(axis=0) < values.shape[1] - 1).any():
+        given, count = np.sort((~np.isnan(values)).sum(axis=0)), values.shape[1]
+        if "ORTHOGONAL" in options and (given < np.arange(count)).any():
+            raise SycError(f"The target's columns need at least {listing(range(count))} values, in some order.")
+        if "ORTHOGONAL" not in options and given[0] < count - 1:
             raise SycError(
                 f"Each column of the target needs at least {counted(values.shape[1] - 1, 'value')} to fix its factor."
             )

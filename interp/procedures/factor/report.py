@@ -4,29 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from interp.declarations.options import Options
 from interp.errors import counted
 from interp.model.matrix import Floats, Matrix
-from interp.model.names import Names
 from interp.model.results import Result, Table, Text
 from interp.procedures.correlating import lower_triangle
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.input_matrix import InputMatrix
+from interp.procedures.factor.loadings import LoadingTables
 from interp.runtime.fit import Section
 from interp.stats import diagnostics
-from interp.stats.criteria import orthomax
 from interp.stats.extraction import METHODS
-from interp.stats.factoring import variances
-from interp.stats.rotation import ROTATIONS
 
-_EIGENVALUES_WHEN_SHORT = 30
+if TYPE_CHECKING:
+    from interp.procedures.factor.uncertainty import Uncertainty
+
+_EIGENVALUES_WHEN_SHORT, _BEFORE_A_ROTATION = 30, 10
 
 
-def sections(options: Options, factoring: Factoring) -> Iterator[Section]:
-    given = factoring.given
+def sections(options: Options, factoring: Factoring, found: Uncertainty | None) -> Iterator[Section]:
+    """A short report of a rotation leaves out what came before it."""
+    given, tables = factoring.given, LoadingTables(options, factoring)
     figures = {"n": given.n or np.nan, "factors": factoring.retained.number}
     yield Section([Text("\n".join(_settings(factoring)), figures)])
     yield Section(_matrix(given), "MEDIUM")
@@ -34,11 +36,34 @@ def sections(options: Options, factoring: Factoring) -> Iterator[Section]:
     yield Section(_eigenvalues(factoring, in_full=True), "MEDIUM")
     yield Section(_eigenvalue_tests(given), "MEDIUM")
     yield Section(_adequacy(given), "LONG")
-    yield Section(_loadings(options, factoring))
-    if not factoring.is_components:
-        yield Section(_fit(factoring))
+    if factoring.is_rotated:
+        yield Section(tables.unrotated(), "MEDIUM")
+    yield Section(solution(options, factoring))
+    yield Section(tables.structure(), "MEDIUM")
+    if found:
+        yield Section(tables.errors(found))
+    yield Section(_fit(factoring))
+    yield Section(tables.determinacy())
     yield Section(_differences(factoring), "MEDIUM")
-    yield Section(_coefficients(options, factoring), "LONG")
+    yield Section(tables.coefficients(), "LONG")
+
+
+def solution(options: Options, factoring: Factoring) -> Iterator[Result]:
+    tables = LoadingTables(options, factoring)
+    yield from tables.rotated() if factoring.is_rotated else tables.unrotated()
+    yield from tables.general_factor()
+
+
+def subject(factoring: Factoring) -> str:
+    given = factoring.given
+    return f"{METHODS[factoring.recipe.method].title} of the {given.noun} of {len(given.names)} variables."
+
+
+def _fit(factoring: Factoring) -> Iterator[Table]:
+    if not factoring.is_components:
+        from interp.procedures.factor.goodness import goodness
+
+        yield goodness(factoring).table()
 
 
 def _matrix(given: InputMatrix) -> Iterator[Table]:
@@ -50,19 +75,12 @@ def _differences(factoring: Factoring) -> Iterator[Table]:
     yield Table(title, lower_triangle(factoring.residuals, factoring.given.names), triangle=True)
 
 
-def _coefficients(options: Options, factoring: Factoring) -> Iterator[Table]:
-    method = "" if factoring.is_components else "Regression method. "
-    applies = f"{method}They apply to the {'centred' if factoring.given.is_covariance else 'standardised'} variables."
-    table = in_print_order(options, factoring, factoring.coefficients())
-    yield Table("Factor Score Coefficients", table, footnote=applies, rows_are_variables=True)
-
-
 def _settings(factoring: Factoring) -> Iterator[str]:
     given, recipe, solution, kept = factoring.given, factoring.recipe, factoring.solution, factoring.retained
-    yield f"{METHODS[recipe.method].title} of the {given.noun} of {len(given.names)} variables."
+    yield subject(factoring)
     yield from given.remarks
     yield f"Kept {counted(kept.number, 'component' if factoring.is_components else 'factor')}, {kept.reason}."
-    if not factoring.is_components:
+    if METHODS[recipe.method].weights:
         yield _convergence(factoring)
     if solution.has_rivals:
         yield "The fit has several optima, a sign of too many factors. This is the best of those found."
@@ -71,10 +89,12 @@ def _settings(factoring: Factoring) -> Iterator[str]:
     elif recipe.rotates:
         norm = "with" if recipe.kaiser else "without"
         reached = f"{solution.starts_at_best} of {counted(recipe.start_count, 'start')} reached the best value"
-        yield f"Rotation: {_rotation_name(factoring)}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
-        if ROTATIONS[recipe.rotation].takes_target:
+        yield f"Rotation: {factoring.rotation_name}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
+        if recipe.row.takes_target and not recipe.schmid:
             yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
-    yield from filter(None, [factoring.tie_sentence(), factoring.heywood_sentence()])
+    yield from filter(None, factoring.cautions())
+    if factoring.names and factoring.ticket:
+        yield "Each factor has the name of the one that it matches in the first group."
 
 
 def _convergence(factoring: Factoring) -> str:
@@ -89,30 +109,27 @@ def _convergence(factoring: Factoring) -> str:
     return f"NOT CONVERGED after {steps}: these are not final estimates."
 
 
-def _rotation_name(factoring: Factoring) -> str:
-    recipe = factoring.recipe
-    rotation = ROTATIONS[recipe.rotation]
-    if rotation.takes_target or not (rotation.option or rotation.criterion is orthomax):
-        return recipe.rotation
-    if rotation.oblique_step:
-        return f"{recipe.rotation}, Power = {recipe.power:g}"
-    parameter = rotation.option.title() or "Gamma"
-    return f"{recipe.rotation}, {parameter} = {recipe.setting_for(factoring.retained.number):g}"
-
-
 def _row(title: str, values: Floats, footnote: str = "") -> Table:
     return Table(title, Matrix.of(values), numbered=False, footnote=footnote)
 
 
 def _eigenvalues(factoring: Factoring, in_full: bool) -> Iterator[Result]:
     values, kept = factoring.given.eigenvalues, factoring.retained
-    shown = len(values) if in_full else max(_EIGENVALUES_WHEN_SHORT, kept.number + 5)
+    shown = (
+        len(values)
+        if in_full
+        else max(_BEFORE_A_ROTATION if factoring.is_rotated else _EIGENVALUES_WHEN_SHORT, kept.number + 5)
+    )
     more = f"PRINT MEDIUM shows all {len(values):,}." if shown < len(values) else ""
     yield _row("Latent Roots (Eigenvalues)", values[:shown], more)
     near = slice(kept.number + 3)
     if kept.random_eigenvalues is not None:
-        compared = Matrix.of([values[near], kept.random_eigenvalues[near]], ["Data", "Random, 95th percentile"])
-        yield Table("Parallel analysis", compared)
+        observed, title = values, "Parallel analysis of components"
+        if kept.reduced_eigenvalues is not None:
+            observed, title = kept.reduced_eigenvalues, "Parallel analysis of common factors"
+        yield Table(
+            title, Matrix.of([observed[near], kept.random_eigenvalues[near]], ["Data", "Random, 95th percentile"])
+        )
     if kept.average_partials is not None:
         averages = kept.average_partials[: kept.number + 4]
         table = Matrix.of(averages, columns=map(str, range(len(averages))))
@@ -142,17 +159,9 @@ def _eigenvalue_tests(given: InputMatrix) -> Iterator[Result]:
 def _obstacle_to_sphericity(given: InputMatrix) -> str:
     if given.is_latent:
         return f"it does not hold for {given.noun}"
-    return _obstacle_to_tests(given)
-
-
-def _obstacle_to_tests(given: InputMatrix) -> str:
-    if singularity := given.singularity():
-        return singularity
-    if not given.n:
-        return "N is not known (add N=n)"
-    if given.n <= len(given.names):
-        return f"N is too small for {len(given.names)} variables"
-    return ""
+    if given.gaps and given.has_gaps:
+        return "it does not hold for FIML"
+    return given.obstacle_to_tests()
 
 
 def _adequacy(given: InputMatrix) -> Iterator[Result]:
@@ -174,81 +183,3 @@ def _adequacy(given: InputMatrix) -> Iterator[Result]:
     yield Table(
         "Anti-image correlations", lower_triangle(adequacy.anti_image, given.names), triangle=True, footnote=footnote
     )
-
-
-def in_print_order(options: Options, factoring: Factoring, values: Floats, columns: Names | None = None) -> Matrix:
-    table = Matrix(values, factoring.given.names, columns)
-    return table.take_rows(factoring.order_by_factor) if "SORT" in options else table
-
-
-def _loadings(options: Options, factoring: Factoring) -> Iterator[Result]:
-    solution, total = factoring.solution, np.trace(factoring.given.matrix)
-    noun = "Components" if factoring.is_components else "Factors"
-    mark = "" if solution.converged else " (NOT CONVERGED)"
-    numbers = [str(number) for number in range(1, factoring.retained.number + 1)]
-
-    def loadings(title: str, values: Floats, *more: str) -> Table:
-        matrix = in_print_order(options, factoring, values, Names([*numbers, *more]))
-        hidden = f"Loadings smaller than {options['BLANK']:g} are not printed." if options["BLANK"] else ""
-        return Table(
-            title + mark,
-            matrix,
-            blank_below=dict.fromkeys(numbers, options["BLANK"]),
-            footnote=hidden,
-            rows_are_variables=True,
-        )
-
-    def explained(title: str, amounts: Floats) -> Iterator[Table]:
-        yield _row(title, amounts)
-        yield _row("Percent of Total Variance Explained", 100 * amounts / total)
-
-    def with_communalities(title: str, values: Floats) -> Table:
-        unique = np.diag(factoring.given.matrix) - solution.communalities
-        return loadings(title, np.column_stack([values, solution.communalities, unique]), "Communality", "Uniqueness")
-
-    is_rotated = factoring.is_rotated
-    unrotated = " (unrotated)" if is_rotated else ""
-    table = loadings if factoring.is_components else with_communalities
-    first = "Component loadings" if factoring.is_components else "Factor pattern and communalities"
-    yield table(first + unrotated, solution.unrotated)
-    yield from explained(f"Variance Explained by {noun}{unrotated}", (solution.unrotated**2).sum(axis=0))
-    if not is_rotated:
-        return
-    kind = "Pattern" if factoring.is_oblique else "Loading"
-    yield table(f"Rotated {kind} Matrix ({_rotation_name(factoring)})", solution.pattern)
-    yield from explained(f"Variance Explained by Rotated {noun}", variances(solution.pattern, solution.phi))
-    if factoring.is_oblique:
-        yield Table(f"Correlations among Oblique {noun}", Matrix(solution.phi), triangle=True)
-        yield loadings("Rotated Structure Matrix", solution.structure)
-
-
-def _likelihood_figures(factoring: Factoring) -> tuple[dict[str, float], str]:
-    """The chi-square and the indices that rest on it, and a footnote for any that are lacking."""
-    given = factoring.given
-    obstacle = _obstacle_to_tests(given)
-    if obstacle or not given.n:
-        return {}, f"Chi-square and the indices that rest on it are not available, since {obstacle}."
-    fit = diagnostics.likelihood_fit(
-        given.correlation, factoring.solution.uniqueness, factoring.retained.number, given.n
-    )
-    has_gaps = given.association is not None and given.n < given.association.used.total
-    is_valid = not given.is_latent and not has_gaps
-    figures = {"Chi-square": fit.test.statistic, "df": fit.test.df}
-    if fit.test.df:
-        figures |= {"p": fit.test.p if is_valid else np.nan, "RMSEA": fit.rmsea, "TLI": fit.tli, "BIC": fit.bic}
-    if is_valid:
-        return figures, ""
-    return figures, (
-        "There is no p: for polychoric and pairwise correlations the chi-square runs too high, and the"
-        " indices that rest on it understate the fit."
-    )
-
-
-def _fit(factoring: Factoring) -> Iterator[Result]:
-    figures: dict[str, float] = {}
-    footnote = ""
-    if METHODS[factoring.recipe.method].has_chi_square:
-        figures, footnote = _likelihood_figures(factoring)
-    figures["RMSR"] = diagnostics.root_mean_square_residual(factoring.residuals)
-    table = Matrix.of(list(figures.values()), columns=figures)
-    yield Table("Fit", table, {"df": 0}, numbered=False, footnote=footnote)

@@ -13,11 +13,15 @@ from interp.errors import SycError, blame, counted, listing
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
 from interp.procedures.factor.input_matrix import InputMatrix
+from interp.procedures.factor.naming import require_one_each
+from interp.procedures.factor.options import is_schmid, method_of
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics, retention
 from interp.stats.extraction import METHODS
 from interp.stats.ranks import Ordered
+from interp.stats.rotation import ROTATIONS
 
+_FEWEST_WITH_A_GENERAL = 3
 _MOST_FOR_A_PICTURE, _DRAWS_FOR_A_PICTURE = 120, 300
 
 
@@ -26,13 +30,15 @@ class Retained(NamedTuple):
     reason: str
     random_eigenvalues: Floats | None = None
     average_partials: Floats | None = None
+    reduced_eigenvalues: Floats | None = None
+    """What parallel analysis of common factors compared."""
 
 
 def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained:
     values = given.eigenvalues
     kept = _by_number(runtime, options, given)
     if "EIGEN" in options:
-        cut = _above(values, options["EIGEN"])
+        cut = above(values, options["EIGEN"])
         if options["NUMBER"] is None or cut.number < kept.number:
             kept = kept._replace(number=cut.number, reason=cut.reason)
     if kept.number == 0:
@@ -40,7 +46,8 @@ def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained
             f"No factor is kept {kept.reason}. The eigenvalues are {listing(f'{value:.4g}' for value in values)}.",
             hint="The variables may have little in common. NUMBER=k keeps k factors all the same.",
         )
-    _require_supported(given, kept.number, options["METHOD"])
+    require_supported(given, kept.number, options)
+    require_one_each(options, kept.number + is_schmid(options))
     if "TARGET" in options and (width := target_of(runtime, options).width) != kept.number:
         message = f"The target has {counted(width, 'column')} for {counted(kept.number, 'factor')}."
         raise SycError(message, options.span("TARGET"))
@@ -51,15 +58,16 @@ def _by_number(runtime: Runtime, options: Options, given: InputMatrix) -> Retain
     """What NUMBER asks for, or what stands in for it."""
     number = options["NUMBER"]
     if number == "PARALLEL":
-        return _by_parallel_analysis(runtime, options["DRAWS"], given)
+        return by_parallel_analysis(runtime, options["DRAWS"], given, "COMMON" in options)
     if number == "MAP":
-        averages = retention.average_partial_correlations(given.correlation)
-        return Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
+        return by_average_partial(given)
     if number is not None:
         return Retained(number, "as asked")
     if "TARGET" in options and "EIGEN" not in options:
         return Retained(target_of(runtime, options).width, "as in the target")
-    return _above(given.eigenvalues, float(given.eigenvalues.mean()))
+    if "FACTORS" in options and "EIGEN" not in options:
+        return Retained(len(options["FACTORS"]) - is_schmid(options), "as named")
+    return above(given.eigenvalues, float(given.eigenvalues.mean()))
 
 
 def target_of(runtime: Runtime, options: Options) -> Matrix:
@@ -69,19 +77,30 @@ def target_of(runtime: Runtime, options: Options) -> Matrix:
         return target.transposed() if target.traits.variables_in == "columns" else target
 
 
-def _above(values: Floats, cut: float) -> Retained:
+def above(values: Floats, cut: float) -> Retained:
     return Retained(int((values > cut * (1 + 1e-9)).sum()), f"by eigenvalues above {cut:.6g}")
 
 
-def _by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix) -> Retained:
+def by_average_partial(given: InputMatrix) -> Retained:
+    averages = retention.average_partial_correlations(given.correlation)
+    return Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
+
+
+def by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix, is_common: bool) -> Retained:
+    if is_common and (obstacle := given.obstacle_to_tests()):
+        raise SycError(f"Parallel analysis of common factors is not possible, since {obstacle}.")
     if not given.n:
         raise SycError("Parallel analysis needs the number of cases.", hint="Add N=n.")
     require_memory(2 * draws * len(given.names), f"{draws:,} draws")
     with runtime.progress("Parallel analysis", draws) as advance:
-        chance = retention.parallel_analysis(*_unrelated(given, given.n), draws, runtime.random_seed(), advance)
+        chance = retention.parallel_analysis(
+            *_unrelated(given, given.n), draws, runtime.random_seed(), advance, is_common
+        )
     # The eigenvalues before the first that chance reaches.
-    count = int(np.cumprod(given.eigenvalues > chance).sum())
-    return Retained(count, f"by parallel analysis ({draws:,} draws, seed {runtime.state.seed})", chance)
+    observed = np.linalg.eigvalsh(retention.reduced(given.matrix))[::-1] if is_common else given.eigenvalues
+    count, kind = int(np.cumprod(observed > chance).sum()), "common factors" if is_common else "components"
+    reason = f"by parallel analysis of {kind} ({draws:,} draws, seed {runtime.state.seed})"
+    return Retained(count, reason, chance, reduced_eigenvalues=observed if is_common else None)
 
 
 def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
@@ -103,14 +122,36 @@ def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
 def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Callable[[], Floats] | None:
     """The random eigenvalues that chose the number or, where it is quick, a way to get some when they are wanted."""
     chance = kept.random_eigenvalues
-    if chance is not None:
+    if chance is not None and kept.reduced_eigenvalues is None:
         return lambda: chance
     if not given.n or given.is_latent or len(given.names) > _MOST_FOR_A_PICTURE:
         return None
     return partial(retention.parallel_analysis, *_unrelated(given, given.n), _DRAWS_FOR_A_PICTURE, seed, int)
 
 
-def _require_supported(given: InputMatrix, count: int, method: str) -> None:
+def require_supported(given: InputMatrix, count: int, options: Options) -> None:
+    rotation = ROTATIONS.get(options["ROTATE"])
+    if count < _FEWEST_WITH_A_GENERAL and is_schmid(options):
+        raise SycError(
+            f"SCHMID needs at least three factors, not {count}: fewer do not identify a general one.",
+            hint="Use NUMBER=3 or more.",
+        )
+    if count < _FEWEST_WITH_A_GENERAL and rotation and rotation.has_general_factor:
+        hint = "NUMBER counts the general factor too. Use NUMBER=3 or more."
+        raise SycError(
+            f"ROTATE={options['ROTATE']} needs a general factor and at least two others, not {count} in all.", hint=hint
+        )
+    _require_identified(given, count, method_of(options))
+
+
+def is_beyond(given: InputMatrix, count: int, options: Options) -> bool:
+    """Whether the matrix can support neither this number nor any larger one."""
+    if METHODS[method_of(options)].is_components:
+        return count > given.rank
+    return bool(given.singularity()) or count > diagnostics.most_factors(len(given.names))
+
+
+def _require_identified(given: InputMatrix, count: int, method: str) -> None:
     size = len(given.names)
     if METHODS[method].is_components:
         if count > given.rank:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from interp.errors import counted
-from interp.model.labels import shown_texts
 from interp.model.plots import Layer
 from interp.procedures.graphs.series import Series, count_of, within
 from interp.procedures.graphs.sketch import Sketch
@@ -173,11 +172,7 @@ def visible(sketch: Sketch, series: Series) -> Series:
 
 
 def case_names(sketch: Sketch, rows: Indices) -> list[str]:
-    data = sketch.runtime.data
-    if variable := sketch.variable_of("LABEL") or (data.identifier and data.table.variable(data.identifier)):
-        texts = shown_texts(variable.take_rows(rows), sketch.runtime.state.value_display)
-        return ["" if text == "." else text for text in texts]
-    return list(data.table.row_names.pick(rows)) if data.table.row_names else [str(row + 1) for row in rows]
+    return sketch.runtime.data.case_names(rows, sketch.runtime.state.value_display, sketch.variable_of("LABEL"))
 
 
 def distinct_values(values: np.ndarray) -> int:

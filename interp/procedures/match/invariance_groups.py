@@ -94,6 +94,11 @@ def _observed(solution: Loadings) -> Observed:
     if given.weight is not None:
         hint = "Turn WEIGHT off and estimate again. If the weights count cases, use FREQUENCY."
         raise SycError(f"INVARIANCE's tests do not hold under WEIGHT, which {title} used.", solution.span, hint=hint)
+    if factoring.recipe.schmid:
+        hint = "Estimate again without SCHMID. The test is the same for every rotation."
+        raise SycError(
+            f"INVARIANCE needs as many factors as dimensions, and {title} has one more.", solution.span, hint=hint
+        )
     if factoring.given.is_latent:
         raise SycError(
             f"INVARIANCE models means and covariances, and {title} comes from {factoring.given.noun}.",

@@ -1,0 +1,125 @@
+"""One group's reliability: its tables, and what it saves."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from interp.declarations.options import Options
+from interp.errors import SycError, listing
+from interp.model.matrix import Floats, Matrix
+from interp.model.results import Result, Table, Text
+from interp.procedures.factor.input_matrix import InputMatrix
+from interp.runtime.fit import Fit, Section
+from interp.stats import reliability
+from interp.stats.arrays import outer
+from interp.stats.discrepancies import is_heywood
+from interp.stats.factoring import Recipe, factor
+from interp.stats.linear import eigen, majority_signs
+
+_CLEARLY_NEGATIVE = -0.15
+"""A loading on the first component. Nearer to zero, an item is more likely unrelated than reversed."""
+
+
+class Reliability(Fit):
+    def __init__(self, given: InputMatrix, signs: Floats) -> None:
+        """`signs` has -1 for each item that is to count the other way."""
+        self._given, self._signs = given, signs
+        self._covariance, self._correlation = given.matrix * outer(signs), given.correlation * outer(signs)
+        if min(each.sum() / np.trace(each) for each in (self._covariance, self._correlation)) < 1e-10:
+            raise SycError("The sum of these items is the same for every case, so it has no reliability.")
+        self._alpha = reliability.alpha(self._covariance)
+
+    def warnings(self) -> Iterator[str]:
+        if self._keying:
+            yield self._keying
+        elif self._alpha < 0:
+            yield "Alpha is negative, since the items correlate negatively on the whole. They are not one scale."
+
+    @cached_property
+    def _keying(self) -> str:
+        values, vectors = eigen(self._correlation)
+        loadings = (vectors[:, :1] * majority_signs(vectors[:, :1]))[:, 0] * math.sqrt(values[0])
+        is_backwards = loadings < _CLEARLY_NEGATIVE
+        if not is_backwards.any():
+            return ""
+        names, mended = self._given.names, np.where(is_backwards, -1.0, 1.0)
+        reverse = " ".join(names.pick(np.flatnonzero(mended * self._signs < 0)))
+        mend = f"With REVERSE={reverse}" if reverse else "Without REVERSE"
+        verb = "looks" if is_backwards.sum() == 1 else "look"
+        return (
+            f"{listing(names.pick(np.flatnonzero(is_backwards)))} {verb} keyed the other way from the rest."
+            f" {mend}, alpha is {reliability.alpha(self._covariance * outer(mended)):.3f}."
+        )
+
+    @cached_property
+    def _omega(self) -> tuple[float, str]:
+        """With a footnote."""
+        if len(self._signs) < 3 or self._given.singularity():
+            return math.nan, "Omega takes three or more items, none of which the others determine."
+        found = factor(self._covariance[None], 1, Recipe("MLA")).at(0)
+        if not found.converged:
+            return math.nan, "There is no omega, since its factor did not converge."
+        bounded = listing(self._given.names.pick(np.flatnonzero(is_heywood(found.uniqueness))))
+        value = reliability.omega(found.unrotated, found.uniqueness * np.diag(self._covariance))
+        return value, f"Omega is doubtful: its factor has a Heywood case in {bounded}." if bounded else ""
+
+    @cached_property
+    def _scale(self) -> dict[str, float]:
+        given, count = self._given, len(self._signs)
+        limits = reliability.alpha_limits(self._alpha, count, given.n) if given.n else (math.nan, math.nan)
+        return {
+            "ALPHA": self._alpha,
+            "STD_ALPHA": reliability.alpha(self._correlation),
+            "LOWER": limits[0],
+            "UPPER": limits[1],
+            "OMEGA": self._omega[0],
+            "ITEMS": count,
+            "N": given.n or math.nan,
+        }
+
+    def sections(self) -> Iterator[Section]:
+        yield Section(self._results())
+
+    def _results(self) -> Iterator[Result]:
+        given, scale = self._given, self._scale
+        backwards = listing(given.names.pick(np.flatnonzero(self._signs < 0)))
+        summed = "items" if given.is_covariance else "standardised items"
+        subject = f"Reliability of the sum of {len(given.names)} {summed}" + (
+            f", with {backwards} reversed." if backwards else "."
+        )
+        yield Text("\n".join([subject, *given.remarks]), {"n": scale["N"]})
+        shown = {
+            "Alpha": "ALPHA",
+            "Lower": "LOWER",
+            "Upper": "UPPER",
+            "Standardised alpha": "STD_ALPHA",
+            "Omega": "OMEGA",
+        }
+        footnote = " ".join(
+            [f"Alpha's 95% interval {'is Lower to Upper' if given.n else 'needs N=n'}.", self._omega[1]]
+        ).strip()
+        yield Table(
+            "Reliability",
+            Matrix.of([scale[name] for name in shown.values()], columns=shown),
+            numbered=False,
+            footnote=footnote,
+        )
+        places = np.arange(len(given.names))
+        halves = {"Odd and even items": places % 2 == 0, "First and last half": places < len(places) / 2}
+        splits = [reliability.split(self._covariance, half) for half in halves.values()]
+        yield Table("Split halves", Matrix.of(splits, halves, ["Correlation", "Spearman-Brown", "Guttman"]))
+        items = Matrix.of(self._items, given.names, ["SD", "Correlation with the rest", "Alpha without it"])
+        yield Table("Items", items, footnote=self._keying, rows_are_variables=True)
+
+    @property
+    def _items(self) -> Floats:
+        return np.column_stack([np.sqrt(np.diag(self._covariance)), *reliability.against_the_rest(self._covariance)])
+
+    def saved(self, options: Options) -> Matrix:
+        if "ITEMS" in options:
+            return Matrix.of(self._items, self._given.names, ["SD", "R_REST", "ALPHA_WITHOUT"])
+        return Matrix.of(list(self._scale.values()), columns=self._scale)
