@@ -112,6 +112,8 @@ def _save(runtime: Runtime, parts: Sequence[Part], options: Options, saving: Sav
             tables.append((group, saved))
         else:
             by_case.append((group, saved))
+            if saved.remark:
+                runtime.note(group.about(saved.remark))
     if tables:
         table = Data.of(_across_groups(tables))
         keys = runtime.data.by_variables if tables[0][0].label else []
@@ -168,7 +170,9 @@ def _after_the_data(runtime: Runtime, data: Data, new: Data) -> Data:
 
 def _keep(runtime: Runtime, name: str, parts: Sequence[Part]) -> None:
     members = [
-        (group.label or label, runtime.traceable(matrix, fit)) for group, fit in parts for label, matrix in fit.kept()
+        (group.label or label, runtime.traceable(matrix, fit.behind(place)))
+        for group, fit in parts
+        for place, (label, matrix) in enumerate(fit.kept())
     ]
     if len(members) > 1 or parts[0].group.label:
         runtime.workspace.keep_family(name, members)

@@ -34,6 +34,7 @@ class CaseValues(NamedTuple):
     """A row for each variable, and a column for each case."""
     loadings: Floats | None = None
     """For scores on factors, whose order and signs are arbitrary: a column for each, by which BY groups are aligned."""
+    remark: str = ""
 
 
 class Fit(ABC):
@@ -54,6 +55,10 @@ class Fit(ABC):
     def kept(self) -> Sequence[tuple[str, Matrix]]:
         """What `NAME=` keeps: one matrix, or a family with a label for each."""
         return ()
+
+    def behind(self, place: int) -> Fit:
+        """The fit that one of the kept matrices is of."""
+        return self
 
     def files_read(self) -> Sequence[Location]:
         """Those that it opened itself, which its results may not replace."""

@@ -11,6 +11,9 @@ from interp.stats.factoring import Solution
 from interp.stats.linear import fractional_power
 from interp.stats.moments import Cases
 
+_MOST_ERROR_VARIANCE = 4
+"""Against the factor's own variance of 1."""
+
 
 def component_coefficients(solution: Solution) -> Floats:
     """Exact scores. They need no inverse of the matrix, so they exist where it is singular."""
@@ -64,7 +67,7 @@ def determinacy(solution: Solution, matrix: Floats) -> Floats:
 
 
 def bartlett_scores_with_gaps(values: Floats, solution: Solution, matrix: Floats) -> Floats:
-    """From a row for each case, on the matrix's scale. A case whose variables do not settle every factor has none."""
+    """From a row for each case, on the matrix's scale. A case has no score on a factor that it hardly measures."""
     weighted, count = _by_uniqueness(solution, matrix), solution.pattern.shape[1]
     each = (weighted[:, :, None] * solution.pattern[:, None, :]).reshape(len(weighted), -1)
     normal = (~np.isnan(values) @ each).reshape(-1, count, count)
@@ -74,7 +77,10 @@ def bartlett_scores_with_gaps(values: Floats, solution: Solution, matrix: Floats
     found[is_settled] = np.linalg.solve(normal[is_settled], (np.nan_to_num(values[is_settled]) @ weighted)[..., None])[
         ..., 0
     ]
-    return found
+    errors = np.full_like(found, np.inf)
+    errors[is_settled] = diagonal(np.linalg.inv(normal[is_settled]))
+    if_complete = np.diag(np.linalg.inv(solution.pattern.T @ weighted))
+    return np.where(errors > np.maximum(_MOST_ERROR_VARIANCE, 4 * if_complete), np.nan, found)
 
 
 def scores(cases: Cases, centre: Floats, scale: Floats, coefficients: Floats) -> Floats:

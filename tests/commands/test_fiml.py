@@ -88,3 +88,15 @@ def test_with_a_single_gap_the_errors_are_nearly_those_of_complete_cases(options
     command = f"MODEL x1..x9\nESTIMATE / METHOD=MLA NUMBER=3 SE {options}"
     complete, incomplete = pupils.run(command), pupils.run(f"IF CASE=7 THEN LET x2=.\n{command} FIML")
     close(np.asarray(incomplete.table("Standard errors")) / complete.table("Standard errors"), 1, 0.02)
+
+
+def test_a_case_has_no_bartlett_score_on_a_factor_that_it_hardly_measures(pupils):
+    results = pupils.run(f"IF CASE=1 THEN LET (g4..g6)=.\nSAVE f / SCORES=BARTLETT\n{COMMAND}\nUSE f")
+    assert np.isnan(pupils.data)[0].tolist() == [True, False, False]
+    assert "Some scores are missing for" in said(results)
+
+
+def test_cases_whose_gaps_begin_like_a_triangle_are_not_taken_for_a_matrix():
+    values = np.random.default_rng(1).normal(size=(90, 3))
+    values[:3] = [[1, np.nan, np.nan], [0.2, 1.5, np.nan], [0.3, 0.1, 1.2]]
+    assert "90 used" in said(with_data(values).run("ESTIMATE / FIML METHOD=PCA"))

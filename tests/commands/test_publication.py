@@ -181,3 +181,26 @@ def test_a_general_factor_that_is_only_one_of_the_others_is_named():
     assert "the general factor has taken all of factor 4" in said(session.run("ESTIMATE / METHOD=ULS NUMBER=3 SCHMID"))
     assert "at a bound" in refusal(session, "ESTIMATE / METHOD=ULS NUMBER=3 SCHMID SE N=500")
     assert "no omega for components" in said(Session().run("USE harman24\nFACTOR\nESTIMATE / NUMBER=4 SCHMID"))
+
+
+@pytest.mark.parametrize(
+    ("correlation", "options", "doubt"),
+    [
+        (0, "ROTATE=BIFACTOR", "hardly general"),
+        (0.02, "SCHMID", "hardly general"),
+        (0.4, "ROTATE=BIGEOMIN", "belong to no group factor"),
+        (0.4, "ROTATE=BIFACTOR", "belong to no group factor"),
+    ],
+)
+def test_a_general_factor_that_is_not_one_gets_a_warning(correlation, options, doubt):
+    pattern = np.kron(np.eye(3), [[0.8], [0.7], [0.6]]) * [1, 0.95, 0.9]
+    matrix = np.where(np.eye(9), 1, pattern @ np.where(np.eye(3), 1, correlation) @ pattern.T)
+    assert doubt in " ".join(
+        note.text for note in with_matrix(matrix).run(f"ESTIMATE / METHOD=MLA NUMBER=3 {options}").notes
+    )
+
+
+def test_the_solutions_of_a_range_can_be_resampled(pupils):
+    assert "by resampling its cases" in said(
+        pupils.run("ESTIMATE / NUMBER=2..3 ROTATE=VARIMAX NAME=m\nMATCH m / BOOT=100")
+    )

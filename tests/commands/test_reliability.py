@@ -67,3 +67,10 @@ def test_screening_names_what_would_stop_a_factor_analysis():
     patterns = session.run("SCREEN v1..v3").table("Patterns").to_dict()
     assert dict(zip(patterns["Missing"], patterns["Cases"], strict=True)) == {"V1": 2, "V1 and V2": 1, "V2": 1}
     assert "too few complete cases" in said(session.run("SELECT CASE<6\nSCREEN"))
+
+
+def test_what_the_items_do_not_show_is_not_claimed():
+    noise = [with_data(np.random.default_rng(seed).normal(size=(300, 9))).run("CRONBACH") for seed in range(40)]
+    assert sum("keyed" in said(results) for results in noise) <= 6
+    assert "may not be one scale" in said(with_pupils().run("CRONBACH x1..x9"))
+    assert np.isnan(saved(with_pupils(), "", f"WEIGHT mass\nCRONBACH {ITEMS}").to_dict()["LOWER"])

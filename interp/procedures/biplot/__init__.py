@@ -11,6 +11,7 @@ from interp.declarations.procedures import Procedure
 from interp.errors import SycError, counted
 from interp.expressions.evaluator import Scope
 from interp.model.matrix import Floats
+from interp.model.names import legalised
 from interp.model.plots import Axis, Layer, Plot
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.fit import FactorFit
@@ -24,6 +25,7 @@ from interp.procedures.graphs.series import Series
 from interp.procedures.graphs.sketch import Drawn, Sketch
 from interp.runtime.dataset import Group
 from interp.runtime.state import Analysed
+from interp.syntax import tree
 
 _EXAMPLE = "USE holzinger\nFACTOR\nMODEL visual..capitals\nESTIMATE / ROTATE=VARIMAX\nBIPLOT / GROUP=school$"
 _MOST_ARROWS = 100
@@ -50,24 +52,34 @@ _MOST_ARROWS = 100
 def biplot(sketch: Sketch) -> Drawing:
     """After ESTIMATE, draw the cases at their scores and the variables as arrows at their loadings.
 
-    x and y are the numbers of two factors, 1 and 2 if left out. The cases and groups are those that ESTIMATE had.
+    x and y are two factors' numbers or names, 1 and 2 if left out. The cases and groups are those that ESTIMATE had.
     """
     analysed = _last_analysis(sketch)
-    numbers = [int(Scope(sketch.runtime).evaluate(node).number(whole(1))) for node in sketch.call.arguments] or [1, 2]
-    if len(set(numbers)) != 2:
-        raise SycError("BIPLOT takes the numbers of two different factors, as in BIPLOT 1 3.")
     plots = []
     for group, fit in analysed.parts:
         assert isinstance(fit, FactorFit)
         with group.named_in_errors():
-            plots.append(replace(_plot(sketch, group, fit.factoring, numbers), group=group.label))
+            plots.append(
+                replace(_plot(sketch, group, fit.factoring, _numbers(sketch, fit.factoring)), group=group.label)
+            )
     return plots
+
+
+def _numbers(sketch: Sketch, factoring: Factoring) -> list[int]:
+    numbers = []
+    for node in sketch.call.arguments:
+        name = node.text if isinstance(node, tree.Name | tree.String) else ""
+        place = factoring.factors.find(legalised(name)) if name else None
+        numbers.append(int(Scope(sketch.runtime).evaluate(node).number(whole(1))) if place is None else place + 1)
+    if numbers and len(set(numbers)) != 2:
+        raise SycError("BIPLOT takes two different factors, as in BIPLOT 1 3.")
+    return numbers or [1, 2]
 
 
 def _last_analysis(sketch: Sketch) -> Analysed:
     analysed = sketch.runtime.state.analysed
     if analysed is None or not isinstance(analysed.parts[0].fit, FactorFit):
-        raise SycError("BIPLOT must follow an ESTIMATE of the FACTOR module, on the data in use.")
+        raise SycError("BIPLOT must follow an ESTIMATE of one solution in the FACTOR module, on the data in use.")
     if analysed.data.is_matrix:
         raise SycError("BIPLOT needs cases, and a matrix was factored.", hint="GSHOW AXES draws the variables alone.")
     data = sketch.runtime.data

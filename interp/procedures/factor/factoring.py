@@ -10,6 +10,7 @@ import numpy as np
 from interp.errors import SycError, counted, listing
 from interp.model.matrix import Floats, LoadingKind, Matrix, Traits
 from interp.model.names import Names, numbered
+from interp.procedures.factor import general_factor
 from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.naming import as_variables, like_the_first
 from interp.procedures.factor.retaining import Retained
@@ -19,12 +20,10 @@ from interp.stats.arrays import Indices
 from interp.stats.bootstrap import Fitted
 from interp.stats.criteria import orthomax
 from interp.stats.extraction import METHODS
-from interp.stats.factoring import Recipe, Solution, is_general, substantial, variances
+from interp.stats.factoring import Recipe, Solution, substantial, variances
 
 if TYPE_CHECKING:
     from interp.procedures.factor.gaps import Completion
-
-_LEAST_GROUP_LOADING = 0.2
 
 
 class Factoring(NamedTuple):
@@ -124,39 +123,12 @@ class Factoring(NamedTuple):
         yield from filter(None, self.cautions())
 
     def cautions(self) -> list[str]:
-        return [
-            self.tie_sentence(),
-            self.heywood_sentence(),
-            self.second_order_sentence(),
-            self._thin_factors_sentence(),
-        ]
-
-    def _group_loadings(self) -> Floats:
-        """Of each factor beside the general one, the loadings' sizes in standard units, the largest first."""
-        sizes = np.abs(self.solution.pattern[:, 1:]) / np.sqrt(np.diag(self.matrix))[:, None]
-        return -np.sort(-sizes, axis=0)
-
-    def second_order_sentence(self) -> str:
-        if not self.recipe.schmid:
-            return ""
-        swallowed = self.headings.pick(1 + np.flatnonzero(is_general(self.solution)))
-        if not swallowed:
-            return ""
-        return (
-            f"Heywood case: the general factor has taken all of factor {listing(swallowed)}, so it may be no more than"
-            " that one. It and the omegas are doubtful."
+        of_general = (
+            general_factor.doubts(self.solution, self.matrix, self.recipe, self.given.names, self.headings)
+            if self.recipe.has_general_factor
+            else ()
         )
-
-    def _thin_factors_sentence(self) -> str:
-        if not self.recipe.has_general_factor or self.second_order_sentence():
-            return ""
-        thin = self.headings.pick(1 + np.flatnonzero(self._group_loadings()[1] < _LEAST_GROUP_LOADING))
-        if not thin:
-            return ""
-        return (
-            f"Fewer than two variables load {_LEAST_GROUP_LOADING:g} or more on factor {listing(thin)}, so the general"
-            " factor may have taken a group's place."
-        )
+        return [self.tie_sentence(), self.heywood_sentence(), *of_general]
 
     def heywood_sentence(self) -> str:
         if not METHODS[self.recipe.method].weights or not self.solution.heywood.any():

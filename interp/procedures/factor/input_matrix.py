@@ -115,7 +115,7 @@ def input_matrix(
         found = associate(measure_name, cases, names, pairwise=deletion != "LISTWISE")
         matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, deletion)]
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
-            raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out of the MODEL.")
+            raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out.")
         if measure.is_latent:
             doubts = list(perfect_pairs(matrix, names))
         if deletion == "FIML":

@@ -92,7 +92,8 @@ class LoadingTables:
             values = scores.determinacy(self._solution, self._factoring.matrix)
             figures = {f"determinacy({number})": value for number, value in enumerate(values.tolist(), 1)}
             each = ", ".join("unknown" if np.isnan(value) else f"{value:.3f}" for value in values)
-            yield Text(f"Determinacy (each factor's correlation with its scores): {each}.", figures)
+            scored = "complete cases' scores" if self._factoring.given.has_gaps else "its scores"
+            yield Text(f"Determinacy (each factor's correlation with {scored}): {each}.", figures)
 
     def general_factor(self) -> Iterator[Table]:
         factoring = self._factoring
@@ -105,7 +106,9 @@ class LoadingTables:
             figures = {"Omega total": found.total, "Omega hierarchical": found.hierarchical} | figures
             summed = "variables" if factoring.given.is_covariance else "standardised variables"
             summed = "latent variables behind the categories" if factoring.given.is_latent else summed
-            backwards = listing(factoring.given.names.pick(np.flatnonzero(found.is_reversed)))
+            backwards = listing(
+                factoring.given.names.pick(np.flatnonzero(found.is_reversed)), most=len(found.is_reversed)
+            )
             footnote = f"The omegas are for the sum of the {summed}" + (
                 f", with {backwards} reversed." if backwards else "."
             )

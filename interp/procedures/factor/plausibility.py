@@ -53,11 +53,16 @@ def _holds_a_matrix(data: Dataset) -> bool:
     top = np.column_stack([column[: len(columns) + _MOST_BESIDE_A_MATRIX] for column in columns])
     for size in range(max(len(columns) - _MOST_BESIDE_A_MATRIX, 3), min(top.shape) + 1):
         # Cases far outnumber their variables, unless several groups' matrices stand one under another.
-        if data.table.height > size + _MOST_BESIDE_A_MATRIX and data.table.height % size:
+        is_stacked = data.table.height > size + _MOST_BESIDE_A_MATRIX
+        if is_stacked and data.table.height % size:
             continue
         for row, column in product(range(len(top) - size + 1), range(len(columns) - size + 1)):
             square = top[row : row + size, column : column + size]
-            if _is_symmetric(square[:8, :8]) and _is_symmetric(square):
+            start = row + size if is_stacked else row
+            following = np.column_stack(
+                [each[start : start + size] for each in columns[column : column + min(size, 8)]]
+            )[:8]
+            if all(len(each) == len(each.T) and _is_symmetric(each) for each in (square[:8, :8], following, square)):
                 return True
     return False
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from interp.declarations.commands import SaveForms
 from interp.declarations.options import Option, Options
-from interp.errors import SycError
+from interp.errors import SycError, counted
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix, Traits
 from interp.model.names import Names, numbered
@@ -44,7 +44,11 @@ _OPTIONS = (
         example="USE usdata\nFACTOR\nSAVE result / PC\nESTIMATE\nUSE result\nLIST",
     ),
     Option("RESID", "What the factors leave of each case's values.", in_full="RESIDUALS", one_of="form"),
-    Option("PHI", "The factors' correlations, with N, so that they can be factored in turn.", one_of="form"),
+    Option(
+        "PHI",
+        "The factors' correlations, which can be factored in turn. All but text and Excel files keep N.",
+        one_of="form",
+    ),
     Option(
         "SE",
         "The loadings' standard errors, a row for each factor.",
@@ -97,7 +101,15 @@ def saved(options: Options, factoring: Factoring) -> Matrix | CaseValues:
         values = _applied(factoring, weights)
     if factoring.completion and form == "RESID":
         values[np.isnan(given.cases.variables)] = np.nan
-    return CaseValues(names, values, loadings)
+    lacking = (
+        int(np.isnan(values[:, given.association.kept]).any(axis=0).sum())
+        if factoring.completion and form == "SCORES"
+        else 0
+    )
+    remark = (
+        f"Some scores are missing for {counted(lacking, 'case')} with too few values to give them." if lacking else ""
+    )
+    return CaseValues(names, values, loadings, remark)
 
 
 def factor_scores(factoring: Factoring) -> Floats:

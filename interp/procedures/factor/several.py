@@ -66,8 +66,9 @@ class SeveralFits(Fit):
         found = [goodness.goodness(each) for each in factorings]
         rows = np.array([each.row for each in found])
         numbers = [each.retained.number for each in factorings]
+        known = {goodness.HEADINGS[name] for each in found for name in each.figures}
         columns = dict(zip(goodness.HEADINGS.values(), rows.T, strict=True))
-        columns = {name: values for name, values in columns.items() if not np.isnan(values).all()}
+        columns = {name: values for name, values in columns.items() if name in known}
         footnote = found[0].footnote
         if "df" not in columns:
             shares = [each.solution.communalities.sum() / np.trace(each.matrix) for each in factorings]
@@ -95,6 +96,9 @@ class SeveralFits(Fit):
         if "FIT" not in options:
             raise SycError("Of several solutions, SAVE can write only their FIT.", hint="Give NUMBER one value.")
         return goodness.saved_rows(self._factorings)
+
+    def behind(self, place: int) -> Fit:
+        return self._fits[place]
 
     def kept(self) -> Sequence[tuple[str, Matrix]]:
         return [(f"NUMBER={fit.factoring.retained.number}", fit.kept()[0][1]) for fit in self._fits]

@@ -13,6 +13,7 @@ from interp.procedures.factor.factoring import Factoring
 from interp.runtime.state import Runtime
 from interp.stats import bootstrap, standard_errors
 from interp.stats.arrays import Floats, joined
+from interp.stats.factoring import is_general
 
 _NORMAL_LIMIT = 1.959963984540054
 _MOST_FAILED, _NOTABLY_MANY = 0.5, 0.05
@@ -74,8 +75,10 @@ def _by_normal_theory(factoring: Factoring, n: float) -> Uncertainty:
         of_pattern = np.where(solution.heywood[:, None], np.nan, of_pattern)
         names = listing(given.names.pick(np.flatnonzero(solution.heywood)))
         doubts.append(f"Normal theory fails at a bound, so {names} has no standard errors, and the others are rough.")
-    if factoring.second_order_sentence():
-        raise SycError("Normal theory gives no standard errors at a bound.", hint=factoring.second_order_sentence())
+    if recipe.schmid and is_general(solution).any():
+        raise SycError(
+            "Normal theory gives no standard errors at a bound.", hint=" ".join(filter(None, factoring.cautions()))
+        )
     reach, phi = _NORMAL_LIMIT * of_pattern, solution.phi * (1 - np.eye(len(solution.phi)))
     # On Fisher's scale, so that the limits of a correlation stay within -1 and 1.
     lower, upper = (np.tanh(np.arctanh(phi) + sign * _NORMAL_LIMIT * errors.phi / (1 - phi**2)) for sign in (-1, 1))

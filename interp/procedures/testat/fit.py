@@ -20,8 +20,8 @@ from interp.stats.discrepancies import is_heywood
 from interp.stats.factoring import Recipe, factor
 from interp.stats.linear import eigen, majority_signs
 
-_CLEARLY_NEGATIVE = -0.15
-"""A loading on the first component. Nearer to zero, an item is more likely unrelated than reversed."""
+_LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
+"""With the rest. Nearer to zero, an item is more likely unrelated than reversed."""
 
 
 class Reliability(Fit):
@@ -33,7 +33,19 @@ class Reliability(Fit):
             raise SycError("The sum of these items is the same for every case, so it has no reliability.")
         self._alpha = reliability.alpha(self._covariance)
 
+    @property
+    def _is_weighted(self) -> bool:
+        return self._given.cases is not None and self._given.cases.weight is not None
+
+    @property
+    def _eigenvalue_by_chance(self) -> float:
+        """A little above the largest that unrelated items would give (Marchenko and Pastur 1967)."""
+        return 1.05 * (1 + math.sqrt(len(self._signs) / (self._given.n or math.inf))) ** 2
+
     def warnings(self) -> Iterator[str]:
+        first, second = np.linalg.eigvalsh(self._correlation)[:-3:-1]
+        if second > max(self._eigenvalue_by_chance, first / 2):
+            yield f"The items may not be one scale: their first two eigenvalues are {first:.2f} and {second:.2f}."
         if self._keying:
             yield self._keying
         elif self._alpha < 0:
@@ -43,8 +55,10 @@ class Reliability(Fit):
     def _keying(self) -> str:
         values, vectors = eigen(self._correlation)
         loadings = (vectors[:, :1] * majority_signs(vectors[:, :1]))[:, 0] * math.sqrt(values[0])
-        is_backwards = loadings < _CLEARLY_NEGATIVE
-        if not is_backwards.any():
+        with_the_rest, _ = reliability.against_the_rest(self._correlation * outer(np.where(loadings < 0, -1, 1)))
+        by_chance = _STANDARD_ERRORS / math.sqrt(self._given.n or math.inf)
+        is_backwards = (loadings < 0) & (with_the_rest > max(by_chance, _LEAST_CORRELATION))
+        if values[0] < self._eigenvalue_by_chance or not is_backwards.any():
             return ""
         names, mended = self._given.names, np.where(is_backwards, -1.0, 1.0)
         reverse = " ".join(names.pick(np.flatnonzero(mended * self._signs < 0)))
@@ -70,7 +84,11 @@ class Reliability(Fit):
     @cached_property
     def _scale(self) -> dict[str, float]:
         given, count = self._given, len(self._signs)
-        limits = reliability.alpha_limits(self._alpha, count, given.n) if given.n else (math.nan, math.nan)
+        limits = (
+            reliability.alpha_limits(self._alpha, count, given.n)
+            if given.n and not self._is_weighted
+            else (math.nan, math.nan)
+        )
         return {
             "ALPHA": self._alpha,
             "STD_ALPHA": reliability.alpha(self._correlation),
@@ -99,9 +117,9 @@ class Reliability(Fit):
             "Standardised alpha": "STD_ALPHA",
             "Omega": "OMEGA",
         }
-        footnote = " ".join(
-            [f"Alpha's 95% interval {'is Lower to Upper' if given.n else 'needs N=n'}.", self._omega[1]]
-        ).strip()
+        interval = "is Lower to Upper" if given.n else "needs N=n"
+        interval = "does not hold under WEIGHT" if self._is_weighted else interval
+        footnote = f"Alpha's 95% interval {interval}. {self._omega[1]}".strip()
         yield Table(
             "Reliability",
             Matrix.of([scale[name] for name in shown.values()], columns=shown),
