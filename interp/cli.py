@@ -22,7 +22,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="sycrun",
-        description="Run SYSTAT's FACTOR, CORR, REGRESS and MATRIX, and MATCH. With no arguments, start the prompt.",
+        description="Run SYSTAT's command language, and MATCH. With no arguments, start the prompt.",
         epilog="Exit status: 0; 1 if a command failed; 2 for a wrong call. sycrun -c HELP lists the commands.",
     )
     add = parser.add_argument

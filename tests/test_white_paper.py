@@ -65,6 +65,7 @@ EXPECTED = {
     "near-duplicates": ["The pairing is ambiguous: its total is 2.000 against 1.980", "near-duplicates"],
     "two-schools": ["(1) 0.972 no high", "(3) 0.941 no fair", "(2) 0.983 no high", "(0.941, 95% interval"],
     "power-method": ["largest_gap 1 1 0.000000000"],
+    "compare-schools": ["Separate variances", "Type III", "Verbal by SCHOOL$", "Pearson chi-square"],
     "paper": ["Lowest BIC of those fitted 3", "Verbal Spatial Speed", "SENTENCE 0.868*", "LOZENGES -0.082 0.673*"],
     "regression": [],
     "sample-size": [],

@@ -12,6 +12,7 @@ from interp.commands import (
     pictures,
     recoding,
     transforming,
+    transposing,
     typed,
 )
 from interp.declarations.chapters import chapters_of
@@ -29,6 +30,7 @@ CHAPTERS = chapters_of(
     labelling,
     cases,
     combining,
+    transposing,
     matrix,
     pictures,
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from interp.declarations.commands import Call
 from interp.declarations.procedures import ModuleState
@@ -33,7 +34,7 @@ def numeric_variables(runtime: Runtime, nodes: Sequence[Node]) -> list[Variable]
 def name_the_model(runtime: Runtime, call: Call) -> None:
     """For a MODEL that is a plain list."""
     variables = numeric_variables(runtime, call.arguments) if call.arguments else ()
-    runtime.state.of_module = ModuleState(names_of(variables))
+    runtime.state.of_module = replace(runtime.state.of_module, variables=names_of(variables))
 
 
 def modelled_variables(runtime: Runtime) -> list[Variable]:

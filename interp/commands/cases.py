@@ -8,6 +8,7 @@ import numpy as np
 
 from interp.commands.arguments import cases_in_use, variables_named
 from interp.declarations.commands import Call
+from interp.declarations.options import Option
 from interp.errors import SycError, counted
 from interp.expressions.evaluator import Scope
 from interp.model.data import Data, Variable, names_of
@@ -80,12 +81,30 @@ def by(runtime: Runtime, call: Call) -> None:
         runtime.state.data = runtime.data._replace(by=names_of(variables_named(runtime, call.arguments)))
 
 
-@Action("CATEGORY", "[variables]", subject="variables", free_tail=True, example="USE holzinger\nCATEGORY sex")
+@Action(
+    "CATEGORY",
+    "[variables]",
+    subject="variables",
+    options=[
+        Option(
+            "EFFECT",
+            "A model's coefficients set each level against the mean of all. This is the default.",
+            in_full="EFFECTS",
+            one_of="coding",
+        ),
+        Option("DUMMY", "They set each level against the last. The tests are the same.", one_of="coding"),
+    ],
+    example="USE holzinger\nCATEGORY sex",
+)
 def category(runtime: Runtime, call: Call) -> None:
     """Mark variables whose numbers only name groups, so that no model takes them for amounts. Alone, it ends that."""
-    if runtime.state.data:
+    if data := runtime.state.data:
         named = names_of(variables_named(runtime, call.arguments))
-        runtime.state.data = runtime.data._replace(categories=(*runtime.data.categories, *named) if named else ())
+        dummies = [name for name in data.dummies if named and name not in named]
+        dummies += named if "DUMMY" in call.options else ()
+        runtime.state.data = data._replace(
+            categories=(*data.categories, *named) if named else (), dummies=tuple(dummies)
+        )
 
 
 def _weighting_variable(runtime: Runtime, call: Call) -> str:

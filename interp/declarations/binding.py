@@ -47,11 +47,12 @@ def bind(catalog: Catalog, statement: Statement, module: str) -> Call:
 
 def options_slash(catalog: Catalog, command: Command, statement: Statement, module: str) -> int:
     """Where the options start, or the end of the statement. In a bare file name, a slash may be part of a path."""
-    if command.shape not in ("words", "files", "terms") and command.options_mark == "/":
+    is_formula = command.shape in ("formula", "assignment")
+    if command.shape not in ("words", "files", "terms") and not (is_formula and command.options):
         return statement.end
     start = statement.word.end
     bare = without_strings(statement.code)[start : statement.end]
-    if command.options_mark == ";":
+    if is_formula:
         return start + _end_of_formula(command, bare)
     for found in re.finditer("/", bare):
         before, after = bare[: found.start()], bare[found.end() :]
@@ -65,9 +66,13 @@ def options_slash(catalog: Catalog, command: Command, statement: Statement, modu
 
 
 def _end_of_formula(command: Command, bare: str) -> int:
-    """At a semicolon outside brackets. A slash will do too, where an option's name and its `=` follow."""
-    names = "|".join(option.name for option in command.options)
-    for found in re.finditer(rf";|/(?=\s*(?:{names})\s*=)", bare, re.IGNORECASE):
+    """At a semicolon outside brackets. A slash will do too, where an option follows."""
+    # Where the slash is only a slip for the semicolon, x/width must stay a division.
+    whole = (rf"{option.name}\s*=" for option in command.options)
+    names = "|".join(
+        whole if command.options_mark == ";" else (each.name[:SHORTEST_PREFIX] for each in command.options)
+    )
+    for found in re.finditer(rf";|/(?=\s*(?:{names}))", bare, re.IGNORECASE):
         if not brackets(bare[: found.start()])[0]:
             return found.start()
     return len(bare)
@@ -114,7 +119,10 @@ def _is_written(option: Option, word: str) -> bool:
 def _arguments(catalog: Catalog, command: Command, statement: Statement, end: int) -> tuple[Node, ...]:
     if command.shape == "text":
         return ()
-    arguments = parse(command.shape, statement, statement.word.end, end)
+    start = statement.word.end
+    if command.shape == "terms" and (sign := re.match(r"\s*=", statement.code[start:end])):
+        start += sign.end()  # As in EFFECT=a.
+    arguments = parse(command.shape, statement, start, end)
     if arguments and isinstance(arguments[0], tree.Symbol):
         arguments = arguments[1:]
     fewest, most = _arity(command)

@@ -115,7 +115,10 @@ class Catalog:
         if command := _named(word, own, may_be_short=not is_whole):
             return command
         if word in FOREIGN and word not in self._spellings:
-            return FOREIGN[word]
+            modules = (
+                [command for command in self.commands() if command.module] if FOREIGN[word].kind == "command" else []
+            )
+            return _named(word, modules, may_be_short=False) or FOREIGN[word]
         if name := expand_abbreviation(word, self._spellings):
             return self._general_command(name)
         elsewhere = _named(word, [command for command in self.commands() if command.module])
@@ -145,6 +148,16 @@ class Catalog:
         ours = spellings(command.names for command in self.commands())
         skipped = [each.name for each in FOREIGN.values() if each.is_skipped]
         return did_you_mean(word, [*ours, *skipped]) or "HELP lists the commands."
+
+    def is_of_a_lacking_module(self, statement: Statement, meaning: Command | Foreign | None, module: str) -> bool:
+        """Within a module that sycrun lacks, commands that it does not know are most likely that module's own."""
+        if module in self._spellings or module not in FOREIGN:
+            return False
+        if isinstance(meaning, Command):
+            return meaning.module != "" or (
+                meaning.takes_save_forms and "/" in statement.text and "MAT" not in statement.text.upper()
+            )
+        return meaning is None or meaning.kind == "command"
 
     def refuse_if_cut_short(self, statement: Statement, variables: NameIndex) -> None:
         """`MODE a b c` is no setting of SYSTAT's, to be skipped. It is MODEL with a letter lost."""

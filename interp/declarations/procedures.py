@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from interp.declarations.commands import Command
+from interp.declarations.options import Given
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class ModuleState:
 
     variables: tuple[str, ...] = ()
     """Those that its MODEL names."""
+    settings: Mapping[str, Given] = field(default_factory=dict, kw_only=True)
+    """Options of its analysis that were given on lines of their own."""
 
 
 class Procedure(NamedTuple):

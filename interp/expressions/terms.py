@@ -9,6 +9,7 @@ from interp import limits
 from interp.errors import SycError
 from interp.expressions.lists import NumberOf, variable_places
 from interp.model.data import Data, Variable
+from interp.model.names import NameIndex
 from interp.syntax import tree
 
 
@@ -23,3 +24,12 @@ def crossings(term: tree.Term, data: Data, number_of: NumberOf) -> list[tuple[Va
 def is_keyword(term: tree.Term, keyword: str) -> bool:
     """Whether the term is a bare word such as CONSTANT. In quotes, the word is a variable's name."""
     return term.span.text.upper() == keyword
+
+
+def is_nesting(entry: tree.Node, names: NameIndex) -> bool:
+    """Whether it is `b(a)`, a variable within others, and no numbered name such as `X(1)`."""
+    return (
+        isinstance(entry, tree.Apply)
+        and names.find(entry.name.text) is not None
+        and not names.has_stem(entry.name.text)
+    )

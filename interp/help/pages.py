@@ -65,7 +65,7 @@ def _pages_on(catalog: Catalog, module: str, topic: str, option: str | None) -> 
     found = [_command_page(command) for command in commands]
     if function:
         found.append(_function_page(function))
-    if not any(command.name == topic for command in commands):
+    if not any(command.name == topic and not command.module for command in commands):
         found += [_option_page(owner, topic) for owner in _owners_of_option(catalog, topic)[:2]]
     return found
 

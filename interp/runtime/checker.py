@@ -129,7 +129,7 @@ class Checker:
             self._foreign[meaning] += 1
             if meaning.kind == "module":
                 runtime.enter(meaning.name)
-        elif self._is_of_a_lacking_module(meaning):
+        elif runtime.catalog.is_of_a_lacking_module(statement, meaning, module):
             return
         try:
             if isinstance(meaning, Foreign) and meaning.is_skipped:
@@ -139,12 +139,6 @@ class Checker:
             self._call(bind(runtime.catalog, filled_in(statement, self._token, refuse_unset, defines), module))
         except SycError as error:
             self._report(error.locate(statement.span))
-
-    def _is_of_a_lacking_module(self, command: Command | None) -> bool:
-        """Within a module that sycrun lacks, commands that it does not know are most likely that module's own."""
-        module = self.runtime.state.module
-        is_lacking = module != "" and isinstance(self.runtime.catalog.find(module, ""), Foreign)
-        return is_lacking and (command is None or command.module != "")
 
     def _call(self, call: Call) -> None:
         command = call.command

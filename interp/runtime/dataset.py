@@ -86,6 +86,8 @@ class Dataset(NamedTuple):
     weight: str = ""
     categories: tuple[str, ...] = ()
     """The variables that CATEGORY has named."""
+    dummies: tuple[str, ...] = ()
+    """Those of them that have dummy coding."""
     identifier: str = ""
     """The variable that IDVAR has named."""
 
@@ -122,6 +124,7 @@ class Dataset(NamedTuple):
             table=self.table.renamed(map(new, self.names)),
             by=tuple(map(new, self.by)),
             categories=tuple(map(new, self.categories)),
+            dummies=tuple(map(new, self.dummies)),
             identifier=new(self.identifier),
         )
 
@@ -209,7 +212,8 @@ def combined_codes(keys: Sequence[Variable]) -> NDArray[np.intp]:
 
 
 def members_by_code(rows: NDArray[np.intp], codes: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-    return np.split(rows[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
+    small = codes.astype(np.uint16) if codes.max(initial=0) < 1 << 16 else codes  # numpy sorts those by radix.
+    return np.split(rows[np.argsort(small, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
 
 
 def _label(keys: Sequence[Variable], rows: Places, display: Display) -> str:

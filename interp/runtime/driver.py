@@ -35,6 +35,8 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
     prepared = analysis.prepare(runtime, call)
     if isinstance(prepared, Fit):
         parts, saving = [Part(NO_GROUP, prepared)], _saving_without_cases(runtime, prepared)
+    elif not callable(prepared):
+        parts, saving = list(prepared), Saving("results", (runtime.data.descent,))
     else:
         parts, saving = [], Saving("results", (runtime.data.descent,))
         for group in groups_in_force(runtime):

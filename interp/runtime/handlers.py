@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from interp.model.results import Result
 from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit
 from interp.runtime.outline import Outline
-from interp.runtime.state import Runtime
+from interp.runtime.state import Part, Runtime
 
 
 class Submit(NamedTuple):
@@ -21,6 +21,12 @@ class Submit(NamedTuple):
 
     path: Path
     echo: bool
+
+
+class Instead(NamedTuple):
+    """A handler returns this to have the interpreter run the commands that it stands for."""
+
+    text: str
 
 
 class StartLesson(NamedTuple):
@@ -33,9 +39,9 @@ class Quit(Exception):  # noqa: N818
     """Ends the run."""
 
 
-Request = Submit | StartLesson
+Request = Submit | Instead | StartLesson
 Handler = Callable[[Runtime, Call], Iterable[Result] | Request | None]
-Preparation = Callable[[Runtime, Call], Callable[[Group], Fit] | Fit]
+Preparation = Callable[[Runtime, Call], Callable[[Group], Fit] | Fit | Sequence[Part]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -60,6 +66,7 @@ class Analysis(Command):
     """A command that the driver runs, and so honours BY, PRINT, SAVE and NAME.
 
     Its handler checks the call, and gives a function that fits one group. If it uses no cases, it gives the fit itself.
+    If it works on an earlier analysis, it gives a fit for each of that one's groups.
     """
 
     prepare: Preparation | None = None

@@ -20,7 +20,7 @@ from interp.model.matrix import spelled
 from interp.model.names import Names
 from interp.model.results import Echo, Result, Table
 from interp.runtime.driver import analyse
-from interp.runtime.handlers import Action, Analysis, Quit, Request, StartLesson, Submit
+from interp.runtime.handlers import Action, Analysis, Instead, Quit, Request, StartLesson, Submit
 from interp.runtime.state import Runtime
 from interp.runtime.tokens import filled_in, refuse_unset
 from interp.syntax import tree
@@ -105,6 +105,14 @@ class Interpreter:
             if starts_echo:
                 state.echo = False
 
+    def _run_whole(self, text: str, name: str, line: int) -> None:
+        """The commands that one stands for, so that none runs after a failure."""
+        on_error, self.on_error = self.on_error, None
+        try:
+            self._steps(Reader(Lines(name, text, line), self.runtime.catalog.role))
+        finally:
+            self.on_error = on_error
+
     @contextmanager
     def _inside(self, span: Span, describe: Callable[[], str]) -> Iterator[None]:
         if len(self._frames) >= limits.NESTING_DEPTH:
@@ -153,6 +161,11 @@ class Interpreter:
             return None
         if meaning is not None or self.on_error:
             self._forget_results(meaning)
+        if self.on_error and isinstance(meaning, Foreign) and meaning.kind == "module":
+            runtime.enter(meaning.name)  # After its error, the run goes on within it.
+        elif runtime.catalog.is_of_a_lacking_module(statement, meaning, module):
+            runtime.drop_waiting_save()  # Or the next analysis would write its own results there.
+            return None
         defines = isinstance(meaning, Command) and meaning.defines_tokens
         with blame(statement.span):
             filled = filled_in(statement, self._token, self._unset_token, defines)
@@ -208,6 +221,9 @@ class Interpreter:
             match self._carry_out(call):
                 case Submit() as request:
                     self._submit(request, call.span)
+                case Instead(text):
+                    with self._inside(call.span, lambda: f"which {call.command.name} at {call.span.place} stands for"):
+                        self._run_whole(text, call.span.source.name, call.span.line)
                 case StartLesson() as request:
                     if self._ask is None:
                         hint = "Start sycrun with no arguments, and type this there."
@@ -232,7 +248,7 @@ class Interpreter:
             if not isinstance(command, Action):
                 raise SycError(f"{command.name} must be written out: it cannot come from a token.")
             outcome = command.run(runtime, call)
-            return outcome if isinstance(outcome, Submit | StartLesson) else list(outcome or ())
+            return outcome if isinstance(outcome, Request) else list(outcome or ())
         except BaseException:
             vars(runtime.state).update(before)
             raise

@@ -10,6 +10,7 @@ from interp.errors import SycError, blame, did_you_mean
 from interp.expressions.evaluator import function_called
 from interp.expressions.functions import FUNCTIONS
 from interp.expressions.lists import literal_number, spelled_names, variable_places
+from interp.expressions.terms import is_nesting
 from interp.model.names import GrowingNames
 from interp.runtime.state import Runtime
 from interp.storage.locating import Location
@@ -47,7 +48,12 @@ class Outline:
             self.need_variables(arguments)
         elif shape == "terms":
             for node in tree.children(arguments[0]):
-                if not isinstance(node, tree.Number) and node.span.text.upper() not in call.command.keywords:
+                if self.variables is not None and is_nesting(node, self.variables):
+                    self.need_variables([each for each, _ in tree.walk(node) if isinstance(each, tree.Name)])
+                elif (
+                    not (isinstance(node, tree.Number | tree.Parenthesised) or self._is_value(node.span.text))
+                    and node.span.text.upper() not in call.command.keywords
+                ):
                     self.need_variables([node])
         elif subject in ("variables", "matrices"):
             for node in arguments[1:] if shape == "loop" else arguments:

@@ -10,7 +10,7 @@ import numpy as np
 from interp.errors import SycError, counted, listing
 from interp.limits import CATEGORIES, require_countable, require_memory
 from interp.stats import ranks
-from interp.stats.arrays import Flags, Floats, diagonal
+from interp.stats.arrays import Flags, Floats, batches, diagonal, in_parallel
 from interp.stats.moments import Cases, Moments, moments
 
 
@@ -34,8 +34,8 @@ class Measure(NamedTuple):
     description: str
     matrix: Callable[[Cases, Moments], Floats]
     """Gives the matrix, or a stack of them for a stack of frequencies."""
-    p_values: Callable[[Association], Floats]
-    kind: Literal["CORRELATION", "COVARIANCE", "SSCP"] = "CORRELATION"
+    p_values: Callable[[Association], Floats] | None
+    kind: Literal["CORRELATION", "COVARIANCE", "SSCP", "DISSIMILARITY"] = "CORRELATION"
     most_categories: int | None = None
     """For a correlation of the latent variables behind categories: how many a variable may have."""
     alias: str = ""
@@ -63,6 +63,32 @@ def _spearman(cases: Cases, found: Moments) -> Floats:
 
 def _tau_b(cases: Cases, found: Moments) -> Floats:
     return ranks.tau_b(cases)
+
+
+def _gamma(cases: Cases, found: Moments) -> Floats:
+    return ranks.gamma(cases)
+
+
+def _distances(power: int) -> Callable[[Cases, Moments], Floats]:
+    """Between variables, as a mean over the cases that have both, so that pairs with gaps can be compared."""
+
+    def matrix(cases: Cases, found: Moments) -> Floats:
+        size, mass = len(cases.variables), np.ones(cases.size) if cases.mass is None else cases.mass
+
+        def totals(batch: range) -> Floats:
+            rows = slice(batch.start, batch.stop)
+            block, sums = cases.block(rows), np.zeros((2, size, size))
+            for row in range(1, size):
+                gaps = np.abs(block[:row] - block[row]) ** power
+                is_known = ~np.isnan(gaps)
+                sums[:, row, :row] = np.where(is_known, gaps, 0) @ mass[rows], is_known @ mass[rows]
+            return sums
+
+        sums, masses = sum(in_parallel(totals, batches(cases.size, min(size, 128))), np.zeros((2, size, size)))
+        distances: Floats = ((sums + sums.T) / (masses + masses.T + np.eye(size))) ** (1 / power)
+        return distances
+
+    return matrix
 
 
 def _polychoric(cases: Cases, found: Moments) -> Floats:
@@ -111,6 +137,21 @@ MEASURES: Mapping[str, Measure] = {
     ),
     "SPEARMAN": Measure("Spearman correlation matrix", "Correlations of ranks.", _spearman, _spearman_p),
     "TAUB": Measure("Kendall tau-b coefficients", "Kendall's tau-b.", _tau_b, _tau_b_p),
+    "GAMMA": Measure("Goodman-Kruskal gamma coefficients", "Goodman and Kruskal's gamma.", _gamma, _tau_b_p),
+    "EUCLIDEAN": Measure(
+        "Euclidean distances, as root mean squares",
+        "Root mean squared differences between variables.",
+        _distances(2),
+        None,
+        kind="DISSIMILARITY",
+    ),
+    "CITY": Measure(
+        "City-block distances, as means",
+        "Mean absolute differences between variables.",
+        _distances(1),
+        None,
+        kind="DISSIMILARITY",
+    ),
     "TETRA": Measure(
         "Tetrachoric correlations",
         "Latent correlations of variables with two values.",
@@ -190,5 +231,7 @@ def _require_categories(cases: Cases, names: Sequence[str], most: int) -> None:
 
 def probabilities(measure: str, found: Association) -> Floats:
     """For each pair, the two-sided p of no association."""
-    p = MEASURES[measure].p_values(found)
+    test = MEASURES[measure].p_values
+    assert test is not None, "a distance has no PROB"
+    p = test(found)
     return np.where((found.moments.counts > 2) & ~np.eye(len(p), dtype=bool), p, np.nan)

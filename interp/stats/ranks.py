@@ -146,6 +146,25 @@ def _tau_of_pair(x: Indices, y: Indices, mass: Floats | None) -> float:
     return float(weightedtau(x, y, rank=np.arange(len(x)), weigher=mass.__getitem__, additive=False).statistic)
 
 
+def gamma(cases: Cases) -> Floats:
+    """Goodman and Kruskal's: of the pairs of cases that are tied on neither variable."""
+    ordered, mass = Ordered(cases), cases.mass
+    return ordered.by_tables(mass, _gamma_of_tables) if ordered.is_coarse else ordered.by_pairs(mass, _gamma_of_pair)
+
+
+def _gamma_of_tables(tables: Floats) -> Floats:
+    concordant, discordant = agreement(tables)
+    return (concordant - discordant) / (concordant + discordant)
+
+
+def _gamma_of_pair(x: Indices, y: Indices, mass: Floats | None) -> float:
+    """Tau-b has the same excess of concordant pairs, over another count."""
+    both = np.unique(x.astype(np.int64) * (y.max() + 1) + y, return_inverse=True)[1]
+    ties = [np.bincount(codes, mass).astype(float) for codes in (x, y, both)]
+    on_x, on_y, on_either = (each.sum() ** 2 - each @ each for each in ties)
+    return float(_tau_of_pair(x, y, mass) * np.sqrt(on_x * on_y) / (on_x + on_y - on_either))
+
+
 def tau_p(x: Indices, y: Indices, mass: Floats | None) -> float:
     """Kendall's normal approximation, with his correction for ties."""
     ties = [np.bincount(codes, mass).astype(float) for codes in (x, y)]

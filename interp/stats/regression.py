@@ -11,7 +11,7 @@ import numpy as np
 
 from interp.errors import SycError, counted, listing
 from interp.limits import require_countable, require_memory
-from interp.stats.arrays import Floats, batches, in_parallel
+from interp.stats.arrays import Flags, Floats, batches, in_parallel
 from interp.stats.moments import Cases
 
 # A predictor is redundant if the others leave this little of its spread, or only the rounding of its values.
@@ -230,8 +230,8 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
     """Regress the last variable on the others. The cases are complete."""
     _require_enough(cases, names, has_constant)
     mass = cases.mass
-    centre = np.array([_mean(values, mass) if has_constant else 0 for values in cases.variables])
-    root = _root(cases, centre)
+    centre = np.array([mean_of(values, mass) if has_constant else 0 for values in cases.variables])
+    root = triangle_of(cases, centre)
     if not np.isfinite((root**2).sum()):
         raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
     if any(0 < reach < _LEAST_SQUARABLE for reach in np.abs(root).max(axis=0)):
@@ -248,7 +248,7 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
     return Regression(cases, has_constant, centre, root, coefficients, residuals)
 
 
-def _mean(values: Floats, mass: Floats | None) -> float:
+def mean_of(values: Floats, mass: Floats | None) -> float:
     """The second pass makes the mean of a constant that very constant."""
     rough = np.average(values, weights=mass)
     return float(rough + np.average(values - rough, weights=mass))
@@ -266,7 +266,7 @@ def _centred(cases: Cases, centre: Floats, rows: slice) -> Floats:
     return block
 
 
-def _root(cases: Cases, centre: Floats) -> Floats:
+def triangle_of(cases: Cases, centre: Floats) -> Floats:
     """The triangle of each block of cases, and then that of all those triangles stacked."""
     mass, width = cases.mass, len(centre)
     require_memory(40 * width**2, f"A model of {width:,} variables")
@@ -291,7 +291,7 @@ def _refined(
 ) -> tuple[float, Floats]:
     """Solving again, for residuals worked out at twice the precision, regains the digits that rounding took."""
     left = _precise_sum([np.ones(cases.size), *cases.variables], [-constant, *-slopes, 1])
-    mean = _mean(left, cases.mass) if has_constant else 0
+    mean = mean_of(left, cases.mass) if has_constant else 0
     weighted = left - mean if cases.mass is None else (left - mean) * cases.mass
     triangle, products = root[:-1, :-1], _centred(cases, centre, slice(None))[:-1] @ weighted
     step = np.linalg.solve(triangle, np.linalg.solve(triangle.T, products))
@@ -328,8 +328,14 @@ def _require_enough(cases: Cases, names: Sequence[str], has_constant: bool) -> N
         )
 
 
+def redundant_columns(root: Floats, sizes: Floats) -> Flags:
+    """Those that follow from the ones before them. `sizes` are the lengths of the uncentred columns."""
+    least = np.maximum(_LEAST_SHARE_LEFT * np.linalg.norm(root, axis=0), _ROUNDING * sizes)
+    found: Flags = np.abs(np.diag(root)) <= least
+    return found
+
+
 def _require_independent(root: Floats, sizes: Floats, names: Sequence[str], has_constant: bool) -> None:
-    """`sizes` are the lengths of the uncentred columns."""
     spreads = np.linalg.norm(root, axis=0)
     is_flat = spreads <= _ROUNDING * sizes
     if is_flat.any():
@@ -338,7 +344,7 @@ def _require_independent(root: Floats, sizes: Floats, names: Sequence[str], has_
         is_response = place == len(names) - 1
         hint = "There is nothing to explain." if is_response else "Leave it out of the MODEL."
         raise SycError(f"{names[place]} {fault} over the cases used.", hint=hint)
-    redundant = np.abs(np.diag(root)) <= np.maximum(_LEAST_SHARE_LEFT * spreads, _ROUNDING * sizes)
+    redundant = redundant_columns(root, sizes)
     if redundant[:-1].any():
         place = int(redundant.argmax())
         parts = np.abs(np.linalg.solve(root[:place, :place], root[:place, place])) * spreads[:place]

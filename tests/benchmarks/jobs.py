@@ -171,6 +171,30 @@ JOBS = {
     ),
     "se": _against_lavaan(*_FIFTY, 5, is_fiml=False),
     "fiml": _against_lavaan(*_FIFTY, 5, is_fiml=True),
+    "regress": Job(
+        "CSV of 1,000,000 x 51, regression",
+        _data(lambda: simulated(1_000_000, 51, 5)),
+        "USE data.csv\nREGRESS\nMODEL v1 = CONSTANT + v2..v51\nSAVE answer.csv / COEF\nESTIMATE",
+        {"fread + lm": _r("answer <- coef(summary(lm(V1 ~ ., x)))[, 1:2]")},
+        tolerance=1e-9,
+        picked=lambda rows: rows[:, :2],
+    ),
+    "anova": Job(
+        "CSV of 1,000,000 cases, ANOVA of 3 x 4 x 5",
+        _data(
+            lambda: np.column_stack(
+                [simulated(1_000_000, 1, 1), np.random.default_rng(3).integers([3, 4, 5], size=(1_000_000, 3))]
+            )
+        ),
+        "USE data.csv\nANOVA\nDEPEND v1\nCATEGORY v2..v4\nSAVE answer.csv / ANOVA\nESTIMATE",
+        {
+            "fread + lm": _r(
+                "answer <- as.matrix(tail(anova(lm(V1 ~ factor(V2) * factor(V3) * factor(V4), x)), 2)[2:1])"
+            )
+        },
+        tolerance=1e-5,
+        picked=lambda rows: rows[-2:, :2],
+    ),
     "small": Job(
         "PCA of usdata, from start to exit",
         lambda path: path.write_bytes((SAMPLE_FOLDER / "usdata.csv").read_bytes()),

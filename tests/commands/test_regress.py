@@ -207,7 +207,7 @@ def test_limits_tests_and_flags_err_as_often_as_they_say():
     ],
 )
 def test_what_cannot_be_fitted_is_named(commands, message):
-    assert message in refusal(Session(), f"USE usdata\nMGLH\n{commands}")
+    assert message in refusal(Session(), f"USE usdata\nREGRESS\n{commands}")
 
 
 def test_a_constant_alone_is_the_mean(session):

@@ -23,7 +23,8 @@ def test_each_command_and_option_has_help_and_an_example_that_runs(command, fold
         (folder / f"in{option}").mkdir()
         monkeypatch.chdir(folder / f"in{option}")
         session = Session()
-        assert example.split("\n")[-1].strip() in str(session.run(f"HELP {command.name} {option}"))
+        assert example.split("\n")[-1].strip() in str(session.run(f"{command.module}\nHELP {command.name} {option}"))
+        session.run("EXIT")
         assert (option or command.name) in example
         assert all(note.level == "note" or "Heywood" in note.text for note in session.run(example).notes)
 

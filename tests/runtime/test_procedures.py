@@ -68,7 +68,7 @@ def test_a_second_model_and_estimate_leave_factors_alone(with_module):
     make("f.csv", "g,x,y\n1,1,2\n2,2,1\n1,4,4\n2,8,3\n")
     assert "Component loadings" in said(session.run("USE f\nFACTOR\nMODEL x y\nEST"))
     assert said(session.run("TOTALS\nMOD x\nEST")) == "always"
-    assert "belongs to the FACTOR, TESTAT, REGRESS or TOTALS" in refusal(session, "EXIT\nESTIMATE")
+    assert "belongs to the FACTOR, TESTAT, REGRESS, GLM, ANOVA or TOTALS" in refusal(session, "EXIT\nESTIMATE")
     both = session.run("FOR i=1 TO 2\nIF i=1 THEN FACTOR ELSE TOTALS\nMODEL x y\nESTIMATE\nNEXT")
     assert said(both).count("always") == said(both).count("Component loadings") == 1
 

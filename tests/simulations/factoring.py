@@ -89,17 +89,26 @@ def tests_of_fit(options, runs, cases=500):
     return np.mean([results.table("Fit").to_dict()["p"][0] < 0.05 for results in fits])
 
 
-def rmsea_coverage(runs, cases=500):
-    """Of two factors where there are three."""
+def rmsea_coverage(runs, factors, cases=500):
+    """Where two pairs of variables correlate .1 more than the three factors explain."""
     from scipy.optimize import minimize
 
+    population = CORRELATION.copy()
+    population[[1, 5, 3, 9], [5, 1, 9, 3]] += 0.1
+
     def discrepancy(logs):
-        roots = np.linalg.eigvalsh(CORRELATION / np.exp((logs + logs[:, None]) / 2))[:-2]
+        roots = np.linalg.eigvalsh(population / np.exp((logs + logs[:, None]) / 2))[:-factors]
         return (roots - np.log(roots) - 1).sum()
 
-    random, true = np.random.default_rng(4), np.sqrt(minimize(discrepancy, np.full(12, -0.5)).fun / 43)
+    random, true = (
+        np.random.default_rng(4),
+        np.sqrt(minimize(discrepancy, np.full(12, -0.5)).fun / {2: 43, 3: 33}[factors]),
+    )
     fits = (
-        with_data(sample(random, cases)).run("ESTIMATE / METHOD=MLA NUMBER=2").table("Fit").to_dict()
+        with_data(random.multivariate_normal(np.zeros(12), population, cases))
+        .run(f"ESTIMATE / METHOD=MLA NUMBER={factors}")
+        .table("Fit")
+        .to_dict()
         for _ in range(runs)
     )
     return np.mean([fit["Lower"][0] <= true <= fit["Upper"][0] for fit in fits])
@@ -136,10 +145,8 @@ def main():
             f"| `{options}` | {ratios.mean():.2f} | {ratios.min():.2f} to {ratios.max():.2f} | {covered:.1%} |",
             flush=True,
         )
-    print(
-        f"Intervals cover: a factor correlation {correlations(runs):.1%}, RMSEA (90%) {rmsea_coverage(runs):.1%},"
-        f" alpha {alpha_coverage(runs):.1%}."
-    )
+    print(f"Intervals cover: a factor correlation {correlations(runs):.1%},  alpha {alpha_coverage(runs):.1%}.")
+    print(f"RMSEA's 90% interval: {rmsea_coverage(runs, 3):.1%}, and a factor short {rmsea_coverage(runs, 2):.1%}.")
     print("Rejected at .05:", ", ".join(f"{each} {tests_of_fit(each, runs):.1%}" for each in ("FIML", "METHOD=GLS")))
     print("Mardia's skewness and kurtosis at .05, outlying cases at .01:", screening(4 * runs).round(4))
 

@@ -71,7 +71,7 @@ def _example(name: str, measure: Measure) -> str:
         lines.append("LET (visual..lozenges)=@>COLMEAN(@)")
     elif measure.is_latent:
         lines.append("LET (visual..lozenges)=INT(@/2)")
-    return "\n".join([*lines, "CORR", f"{name} visual..lozenges / PROB"])
+    return "\n".join([*lines, "CORR", f"{name} visual..lozenges" + (" / PROB" if measure.p_values else "")])
 
 
 def _command(name: str, measure: Measure) -> Analysis:
@@ -79,7 +79,7 @@ def _command(name: str, measure: Measure) -> Analysis:
         f"{name}|{measure.alias}" if measure.alias else name,
         "[variables]",
         subject="variables",
-        options=_OPTIONS,
+        options=_OPTIONS if measure.p_values else DELETION,
         help=measure.description,
         example=_example(name, measure),
     )

@@ -10,7 +10,7 @@ from interp.declarations.procedures import Procedure
 from interp.errors import SycError
 from interp.model.data import names_of
 from interp.model.labels import wording_of
-from interp.procedures.factor import saves
+from interp.procedures.factor import older, saves
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.factor.fit import FactorFit
 from interp.procedures.factor.input_matrix import InputMatrix, input_matrix
@@ -37,18 +37,22 @@ def model(runtime: Runtime, call: Call) -> None:
     name_the_model(runtime, call)
 
 
+def _validate(call: Call) -> None:
+    validate(call.options)
+
+
 @Analysis(
     "ESTIMATE",
     options=OPTIONS,
     saves=saves.FORMS,
-    validate=validate,
+    validate=_validate,
     is_remembered=True,
     example="USE holzinger\nFACTOR\nMODEL visual..capitals\n"
     "ESTIMATE / METHOD=MLA NUMBER=3 ROTATE=OBLIMIN SORT BLANK=.3",
 )
 def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     """Extract and rotate factors, from cases or from a correlation, covariance or SSCP matrix."""
-    options, variables = call.options, modelled_variables(runtime)
+    options, variables = older.with_settings(runtime, call), modelled_variables(runtime)
     if len(variables) < 2:
         raise SycError("Factoring needs at least two variables.")
     if not runtime.data.is_matrix and "ASIS" not in options:
@@ -77,4 +81,4 @@ def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     return fit
 
 
-PROCEDURE = Procedure("FACTOR: principal components and factor analysis", [model, estimate])
+PROCEDURE = Procedure("FACTOR: principal components and factor analysis", [model, estimate, *older.COMMANDS])

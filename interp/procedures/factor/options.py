@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from interp import limits
-from interp.declarations.commands import Call
 from interp.declarations.options import Bounds, Option, Options, whole
 from interp.errors import SycError
 from interp.procedures.correlating import DELETION
@@ -166,8 +165,8 @@ def rotation_of(options: Options) -> str:
     return "OBLIMIN" if is_left_open else str(options["ROTATE"])
 
 
-def validate(call: Call) -> None:
-    options, rotation = call.options, rotation_of(call.options)
+def validate(options: Options) -> None:
+    rotation = rotation_of(options)
     chosen = ROTATIONS.get(rotation)
     for option in dict.fromkeys(row.option for row in ROTATIONS.values() if row.option):
         users = [name for name, row in ROTATIONS.items() if row.option == option]

@@ -16,11 +16,11 @@ from interp.model.labels import shown_name, told_apart
 from interp.model.matrix import Floats, missing
 from interp.model.plots import Axis
 from interp.procedures.graphs.options import LARGEST
-from interp.runtime.dataset import combined_codes
+from interp.procedures.grouping import levels_of
 from interp.runtime.state import Runtime
 from interp.stats.arrays import Flags
 
-MOST_CATEGORIES = 100
+_MOST_CATEGORIES = 100
 _MOST_NAMED = 9
 _DAY = 86_400
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ][\d:.]+)?$")
@@ -87,17 +87,9 @@ def categories_along(runtime: Runtime, variable: Variable, counted: Flags, optio
     """Its values among the selected cases, so that every BY group has each at the same place and in the same colour."""
     _refuse_scaling(options, letter, f"{variable.name} gives categories")
     rows = np.flatnonzero(counted & ~missing(variable.values))
-    codes = combined_codes([variable.take_rows(rows)])
-    count = int(codes.max(initial=-1)) + 1
-    if count > MOST_CATEGORIES:
-        hint = "HISTOGRAM and PLOT take measurements. RECODE can gather values into a few classes."
-        message = f"{variable.name} has {count:,} values, and a graph takes at most {MOST_CATEGORIES} categories."
-        raise SycError(message, hint=hint)
-    examples = np.empty(count, np.intp)
-    examples[codes] = rows
+    _, names, codes = levels_of(variable.take_rows(rows), runtime.state.value_display, _MOST_CATEGORIES, True)
     positions = np.full(len(variable.values), np.nan)
     positions[rows] = codes + 1
-    names = told_apart(variable.take_rows(examples), runtime.state.value_display)
     return Scale(variable.name, Axis(shown_name(variable, runtime.state.name_display), categories=names), positions)
 
 

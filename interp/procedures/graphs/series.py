@@ -134,6 +134,6 @@ def within(limits: tuple[float | None, float | None], values: Floats) -> Flags:
 
 def by_position(positions: Floats) -> Iterator[tuple[int, Indices]]:
     """Each category that has cases, with their places."""
-    for position, members in enumerate(members_by_code(np.arange(len(positions)), positions.astype(np.int16))):
+    for position, members in enumerate(members_by_code(np.arange(len(positions)), positions.astype(np.intp))):
         if len(members):
             yield position, members

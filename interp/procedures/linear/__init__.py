@@ -18,6 +18,9 @@ from interp.runtime.state import Runtime
 from interp.stats.regression import regress
 
 _EXAMPLE = "USE usdata\nREGRESS\nMODEL spirits = CONSTANT + wine + beer\nESTIMATE"
+KEEP_COEFFICIENTS = Option(
+    "NAME", "Keep the coefficients as this matrix or, under BY, family.", text="name", example="NAME=b"
+)
 
 
 @Action(
@@ -36,17 +39,21 @@ def model(runtime: Runtime, call: Call) -> None:
 
 @Analysis(
     "ESTIMATE",
-    options=[
-        Option("NAME", "Keep the coefficients as this matrix or, under BY, family.", text="name", example="NAME=b")
-    ],
+    options=[KEEP_COEFFICIENTS],
     saves=SAVE_FORMS,
     example=_EXAMPLE,
 )
 def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     """Fit the MODEL by least squares, over the cases that have all its variables."""
-    data, stated = cases_in_use(runtime, call), runtime.module_state(Model)
+    cases_in_use(runtime, call)
+    stated = runtime.module_state(Model)
     if not stated.response:
         raise SycError("There is no MODEL to estimate.", hint="State one first, as in MODEL y = CONSTANT + x1 + x2.")
+    return regression_of(runtime, stated)
+
+
+def regression_of(runtime: Runtime, stated: Model) -> Callable[[Group], Fit]:
+    data = runtime.data
     variables = stated.columns(data)
 
     def fit(group: Group) -> Fit:

@@ -14,6 +14,7 @@ from interp.model.matrix import Matrix
 from interp.model.names import Names
 from interp.model.plots import Axis, Deferred, Layer, Panel, Plot
 from interp.model.results import Text
+from interp.procedures.grouping import used_sentence
 from interp.procedures.linear import report
 from interp.procedures.linear.model import Model
 from interp.runtime.dataset import Dataset, Group
@@ -62,9 +63,7 @@ class RegressionFit(Fit):
         yield Section(report.durbin_watson(found, self.decimals))
 
     def _cases_used(self) -> Text:
-        given = self.group.size if self.group.frequency is None else self.group.frequency.sum()
-        sentence = f"Cases: {self.found.n:,.0f} used, {given - self.found.n:,.0f} dropped for missing values."
-        return Text(" ".join([sentence, *self.data.settings()]))
+        return Text(used_sentence(self.data, self.group, self.found.n))
 
     def plots(self) -> Iterable[Plot]:
         residuals, observed = self.found.residuals, self.found.cases.variables[-1]
@@ -84,9 +83,7 @@ class RegressionFit(Fit):
     def saved(self, options: Options) -> Matrix | CaseValues:
         if "COEF" in options:
             return self._coefficients()
-        values = np.full((len(_CASE_COLUMNS), self.group.size), np.nan)
-        values[:, self.complete] = self.found.influence
-        return CaseValues(_CASE_COLUMNS, np.where(np.isinf(values), np.nan, values))
+        return by_case(self.found, self.complete)
 
     def kept(self) -> Sequence[tuple[str, Matrix]]:
         return [("", self._coefficients())]
@@ -95,3 +92,9 @@ class RegressionFit(Fit):
         found = self.found
         values = np.column_stack([found.coefficients, found.standard_errors, found.t, found.p])
         return Matrix.of(values, self.model.effects, ["COEFFICIENT", "SE", "T", "P"])
+
+
+def by_case(found: Regression, is_complete: NDArray[np.bool_]) -> CaseValues:
+    values = np.full((len(_CASE_COLUMNS), len(is_complete)), np.nan)
+    values[:, is_complete] = found.influence
+    return CaseValues(_CASE_COLUMNS, np.where(np.isinf(values), np.nan, values))

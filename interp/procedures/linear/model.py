@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,7 @@ class Model(ModuleState):
         """The predictors' values, and last those of the dependent variable."""
         for name in self.variables:
             if name in data.categories:
-                hint = f"Code its groups, as in LET g2=({name}=2). To take it as an amount, give CATEGORY alone first."
+                hint = "The GLM module takes categories. To take it as an amount, give CATEGORY alone first."
                 raise SycError(f"{name} is a CATEGORY, and REGRESS takes only amounts.", hint=hint)
         products = sum(len(predictor) > 1 for predictor in self.predictors)
         require_memory(products * data.table.height, "The products in the model")
@@ -67,7 +68,11 @@ def model_in(runtime: Runtime, call: Call) -> Model:
     table, terms, number_of = cases_in_use(runtime, call).table, require_equation(call), Scope(runtime).number
     responses = [variable for term in terms.left for each in crossings(term, table, number_of) for variable in each]
     if len(responses) > 1:
-        raise SycError("A model takes one dependent variable.", terms.left[0].span.through(terms.left[-1].span))
+        raise SycError(
+            "A model takes one dependent variable.",
+            terms.left[0].span.through(terms.left[-1].span),
+            hint="The GLM module takes several.",
+        )
     with blame(terms.left[0].span):
         responses[0].numbers()
     response, has_constant = responses[0].name, False
@@ -75,10 +80,11 @@ def model_in(runtime: Runtime, call: Call) -> Model:
     for term in terms.right:
         with blame(term.span):
             if is_keyword(term, CONSTANT):
-                _require_no_rival(table)
+                require_no_rival(table)
                 has_constant = True
                 continue
-            _refuse_functions(term, table)
+            for entries in term.lists:
+                refuse_functions(entries, table)
             for variables in crossings(term, table, number_of):
                 names = _names_of_predictor(variables, response)
                 if tuple(sorted(names)) in predictors:
@@ -88,8 +94,8 @@ def model_in(runtime: Runtime, call: Call) -> Model:
     return Model(tuple(named), response, has_constant, tuple(predictors.values()))
 
 
-def _refuse_functions(term: tree.Term, table: Data) -> None:
-    for (entry,) in term.lists:
+def refuse_functions(entries: Sequence[tree.Node], table: Data) -> None:
+    for entry in entries:
         if (
             isinstance(entry, tree.Apply)
             and not table.names.has_stem(entry.name.text)
@@ -107,7 +113,7 @@ def _names_of_predictor(variables: tuple[Variable, ...], response: str) -> Names
     return names_of(variables)
 
 
-def _require_no_rival(table: Data) -> None:
+def require_no_rival(table: Data) -> None:
     rival = table.find(CONSTANT)
     if rival and rival.type == "numbers" and not np.all(rival.values == 1):
         hint = "Copy the variable under another name with LET, and DROP it."
