@@ -11,7 +11,7 @@ import numpy as np
 
 from interp.errors import SycError, counted, listing
 from interp.limits import require_countable, require_memory
-from interp.stats.arrays import Flags, Floats, batches, in_parallel
+from interp.stats.arrays import Flags, Floats, batches, in_parallel, standardised
 from interp.stats.moments import Cases
 
 # A predictor is redundant if the others leave this little of its spread, or only the rounding of its values.
@@ -20,6 +20,7 @@ _ROUNDING = 1e-14
 _CELLS_IN_A_BLOCK = 1 << 17
 _MOST_CELLS_REFINED = 1 << 20
 _LEAST_SQUARABLE = 1e-140
+_MOST_CONDITION = 1000
 
 
 class Durbin(NamedTuple):
@@ -187,8 +188,10 @@ class Regression:
 
     @cached_property
     def influence(self) -> Influence:
+        inverse = np.ascontiguousarray(self._inverse_root.T)
+
         def distances(rows: slice) -> Floats:
-            turned = self._inverse_root.T @ _centred(self.cases, self.centre, rows)[:-1]
+            turned = inverse @ _centred(self.cases, self.centre, rows)[:-1]
             squares: Floats = np.einsum("ij,ij->j", turned, turned)
             return squares
 
@@ -275,10 +278,21 @@ def triangle_of(cases: Cases, centre: Floats) -> Floats:
         block = _centred(cases, centre, rows)
         if mass is not None:
             block *= np.sqrt(mass[rows])
+        if cases.size * width > _MOST_CELLS_REFINED and _is_well_conditioned(products := block @ block.T):
+            return np.asarray(np.linalg.cholesky(products).T)
         return np.asarray(np.linalg.qr(block.T, mode="r"))
 
     root = np.linalg.qr(np.vstack(list(in_parallel(triangle, _blocks(cases)))), mode="r")
     return np.pad(root, ((0, width - len(root)), (0, 0)))
+
+
+def _is_well_conditioned(products: Floats) -> bool:
+    """Then their Cholesky factor is QR's triangle to about 13 digits, and takes a fifth of the time."""
+    squares = np.diag(products)
+    if not (np.isfinite(products).all() and squares.min() > _LEAST_SQUARABLE):
+        return False
+    values = np.linalg.eigvalsh(standardised(products))
+    return bool(values[0] * _MOST_CONDITION > values[-1])
 
 
 def _residuals(cases: Cases, centre: Floats, slopes: Floats) -> Floats:

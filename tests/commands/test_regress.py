@@ -226,3 +226,12 @@ def test_an_outlier_keeps_its_case_number_after_incomplete_cases():
     values = np.random.default_rng(2).normal(size=(30, 2))
     values[[2, 5], 1], values[20, 0] = np.nan, 40
     assert "Case 21 is an outlier" in said(with_data(values, "REGRESS").run("MODEL v1 = CONSTANT + v2\nESTIMATE"))
+
+
+@pytest.mark.parametrize("apart", [1, 1e-5])
+def test_very_many_cases_keep_their_digits_however_collinear(apart):
+    values = np.random.default_rng(1).normal(size=(400_000, 3))
+    values[:, 2] = values[:, 1] + apart * values[:, 2]
+    expected = np.linalg.lstsq(np.column_stack([np.ones(len(values)), values[:, 1:]]), values[:, 0])[0]
+    found = saved(with_data(values, "REGRESS"), "COEF", "MODEL v1 = CONSTANT + v2 + v3\nESTIMATE").column(0)
+    close(found / expected, 1, 1e-7)
