@@ -53,6 +53,8 @@ class Interpreter:
         self._for_the_prompt: list[StartLesson] = []
         self._has_skipped = False
         self._has_failed = False
+        self._misstated: tuple[str, Statement] | None = None
+        """Under --keep-going, a failed line that was to state the next analysis, and its module."""
 
     def run(self, name: str, text: str) -> list[StartLesson]:
         """Gives what the commands asked of the prompt."""
@@ -148,7 +150,24 @@ class Interpreter:
                     self.runtime.reported.add(key)
                     self.on_error(error)
                 succeeded, self._has_failed = False, True
+                if isinstance(step, Statement) and self._states_an_analysis(step):
+                    self._misstated = self.runtime.state.module, step
         return succeeded
+
+    def _states_an_analysis(self, statement: Statement) -> bool:
+        command = self._command_of(statement)
+        return isinstance(command, Action) and (command.module != "" or command.name == "CATEGORY")
+
+    def _require_stated(self, command: Command) -> None:
+        """An analysis that ran without a failed MODEL or CONTRAST would answer another question than the script's."""
+        if self._misstated is None:
+            return
+        module, failed = self._misstated
+        is_due = isinstance(command, Analysis) and command.module == module
+        if is_due or module != self.runtime.state.module or command == self._command_of(failed):
+            self._misstated = None
+        if is_due:
+            raise SycError(f"{command.name} was not run, since {failed.word.text} failed at {failed.span.place}.")
 
     def _call(self, statement: Statement) -> Call | None:
         """The bound command, made once however often a loop runs it. None for a command that is skipped."""
@@ -238,6 +257,7 @@ class Interpreter:
         """Run a command, or leave the state as it was."""
         runtime, command = self.runtime, call.command
         self._forget_results(command)
+        self._require_stated(command)
         before = vars(runtime.state).copy()
         try:
             if call.options.given:

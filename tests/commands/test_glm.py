@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from interp.cli import main
 from interp.model.results import Text
 from tests.expected import agree, from_r, with_pupils
 from tests.support import close, refusal, said, saved, with_data
@@ -174,6 +175,9 @@ def test_what_cannot_be_estimated_is_named(commands, message, pupils):
         ("EFFECT a\nCONTRAST [1 -1]\nTEST", "has 4 means"),
         ("EFFECT a\nCONTRAST [1 1 1 -1]\nTEST", "add up to 0"),
         ("POST a\nBY e\nTEST", "BY has changed"),
+        ("SELECT e=1\nPOST a\nTEST", "SELECT, FREQUENCY or WEIGHT has changed"),
+        ("POST a\nERROR x5\nTEST", "cannot be the error"),
+        ("EFFECT a*s$\nERROR a\nTEST", "cannot be tested against a"),
         ("USE holzinger\nHYPOTHESIS", "must follow an ESTIMATE"),
         ("EXIT\nHYPOTHESIS", "belongs to the GLM or ANOVA module"),
     ],
@@ -188,3 +192,34 @@ def test_labels_dropped_cases_and_the_picture(pupils):
     assert "dropped for missing values" in said(results)
     (panel, *_) = next(each for each in results if getattr(each, "kind", "") == "means").panels
     close(panel.layers[-1].y, results.table("Least-squares means for a").column(0))
+
+
+@pytest.mark.parametrize(
+    ("commands", "warning"),
+    [
+        ("MODEL x6 = CONSTANT + a + a*s$\nESTIMATE", "a*s$ without s$"),
+        ("MODEL x6 = CONSTANT + a + a*x5\nESTIMATE", "a*X5 without X5"),
+        (f"{ANCOVA}\nEFFECT a\nCONTRAST [1 -1 0 0]\nCONTRAST [0 1 -1 0]", "rows of one matrix"),
+        (f"{ANCOVA}\nPOST a\nEFFECT s$", "on a that was not tested"),
+        (f"{ANCOVA}\nEFFECT a\nCONTRAST [1 -1 0 0]\nTEST\nCONTRAST [0 1 -1 0]\nTEST\nPOST a", None),
+    ],
+)
+def test_warnings_of_what_is_left_out(commands, warning, pupils):
+    warnings = [each.text for each in pupils.run(commands).notes if each.level == "warning"]
+    assert warning in warnings[0] if warning else not warnings
+
+
+@pytest.mark.parametrize("failing", ["DEPEND nope", "CATEGORY sex=2", "COVAR (age"])
+def test_keeping_going_does_not_answer_another_question(failing, capsys):
+    main(["--keep-going", "-c", f"USE holzinger\nANOVA\nDEPEND visual\nCATEGORY sex\n{failing}\nESTIMATE"])
+    printed = capsys.readouterr()
+    assert "ESTIMATE was not run" in printed.err
+    assert "Analysis of Variance" not in printed.out
+
+
+def test_type_in_the_older_spelling_asks_for_covariances(pupils):
+    older = pupils.run("USE usdata\nFACTOR\nTYPE=COVARIANCE\nFACTOR spirits wine beer")
+    close(
+        older.table("Latent").column(0)[:1],
+        pupils.run("FACTOR\nMODEL spirits wine beer\nESTIMATE / COV").table("Latent").column(0)[:1],
+    )

@@ -127,6 +127,17 @@ class Fitted:
             term = self.model.terms[self.place_of(effect)]
             if single := [self.named(fixed) for fixed, size in self.groups_of(term) if term.parts and size == 1]:
                 yield f"In {effect}, only one case has {listing((f'({each})' for each in single), 'or', most=4)}."
+            if lacking := self._lacking_under(effect):
+                yield (
+                    f"The model has {effect} without {listing(lacking)}, so it holds those effects at 0,"
+                    " and its means and slopes need not be the groups' own. R would fit them within the interaction."
+                )
+
+    def _lacking_under(self, effect: Effect) -> list[Effect]:
+        """An interaction's columns sum to 0 over each of its categories. The terms without one make up for that."""
+        pieces, keys = effect.pieces, {each.key for each in self.stated.effects}
+        lower = [Effect(tuple(p for p in pieces if p != piece)) for piece in pieces if piece.name in self._categories]
+        return [each for each in lower if each.pieces and each.key not in keys]
 
     def _require_well_formed(self) -> None:
         stated = self.stated
@@ -137,7 +148,7 @@ class Fitted:
                 )
         if self._categories and not stated.has_constant:
             raise SycError(
-                "A model with categories needs CONSTANT.", hint="Its least-squares means are the groups' own."
+                "A model with categories needs CONSTANT.", hint="Add it. The groups' means are printed all the same."
             )
         for effect in stated.effects:
             own = [piece.name for piece in effect.pieces if piece.name in self._categories]

@@ -75,6 +75,14 @@ def _ask(runtime: Runtime, question: Question) -> None:
     runtime.state.of_module = replace(runtime.module_state(Statements), question=question)
 
 
+def _warn_if_untested(runtime: Runtime, call: Call, hint: str = "Put TEST between them.") -> None:
+    question = _question(runtime)
+    if question.effect and not question.is_tested:
+        runtime.warn(
+            f"This takes the place of a hypothesis on {question.effect} that was not tested. {hint}", call.span
+        )
+
+
 def _question(runtime: Runtime) -> Question:
     return runtime.module_state(Statements).question
 
@@ -91,11 +99,13 @@ def _term(runtime: Runtime, call: Call) -> Effect:
 
 def _begin(runtime: Runtime, call: Call) -> None:
     """Start a question about the last model. POST, or EFFECT, states it, and TEST answers it."""
+    _warn_if_untested(runtime, call)
     _ask(runtime, Question())
 
 
 def _effect(runtime: Runtime, call: Call) -> None:
     """Name the term to test."""
+    _warn_if_untested(runtime, call)
     _ask(runtime, Question(_term(runtime, call), error=_question(runtime).error))
 
 
@@ -108,12 +118,15 @@ def _contrast(runtime: Runtime, call: Call) -> None:
     if bool(named) == bool(call.arguments):
         raise SycError("CONTRAST takes either weights, as in CONTRAST [1 -1 0], or an option that names some.")
     contrast = named or Scope(runtime).evaluate(call.arguments[0]).numbers()
-    _ask(runtime, question._replace(contrast=contrast, order=call.options["ORDER"]))
+    if len(question.contrast):
+        _warn_if_untested(runtime, call, "Several contrasts are the rows of one matrix, as in [1 -1 0; 0 1 -1].")
+    _ask(runtime, question._replace(contrast=contrast, order=call.options["ORDER"], is_tested=False))
 
 
 def _post(runtime: Runtime, call: Call) -> None:
     """Compare each two least-squares means of a term, by Tukey's method unless an option names another."""
     adjustment = call.options.chosen("adjustment", "TUKEY")
+    _warn_if_untested(runtime, call)
     _ask(runtime, Question(_term(runtime, call), adjustment, error=_question(runtime).error))
 
 
@@ -129,6 +142,9 @@ def _test(runtime: Runtime, call: Call) -> Sequence[Part]:
         raise SycError("There is no hypothesis to test.", hint="Put POST or EFFECT before TEST.")
     if analysed.data.by != runtime.data.by:
         raise SycError("BY has changed since ESTIMATE.", hint="Run that again first.")
+    if analysed.data.settings() != runtime.data.settings():
+        raise SycError("SELECT, FREQUENCY or WEIGHT has changed since ESTIMATE.", hint="Run that again first.")
+    _ask(runtime, question._replace(is_tested=True))
     parts = []
     for group, fit in analysed.parts:
         assert isinstance(fit, GlmFit)
@@ -142,8 +158,11 @@ class _Answer(Fit):
         self._fitted, self._model, self._question, self._effect = fitted, fitted.model, question, effect
         self._term, self._responses = fitted.model.terms[fitted.place_of(effect)], fitted.stated.responses
         self._error = fitted.model.without(fitted.place_of(question.error)) if question.error else fitted.model.error
-        if question.error and question.error.key == effect.key:
-            raise SycError(f"{effect} cannot be tested against itself.")
+        if question.error and fitted.model.terms[fitted.place_of(question.error)].amount and not self._term.amount:
+            raise SycError(f"{question.error} has a covariate in it, so it cannot be the error for {effect}.")
+        if question.error and set(question.error.variables) <= set(effect.variables):
+            hint = "The error is the term that lies within the one tested, as in EFFECT a and ERROR b(a)."
+            raise SycError(f"{effect} cannot be tested against {question.error}.", hint=hint)
         self._is_of_means = bool(question.adjustment or len(question.contrast))
         if self._is_of_means and self._term.amount:
             raise SycError(f"{effect} has a covariate in it, so it has no means to compare.")
@@ -225,6 +244,8 @@ class _Answer(Fit):
     def _results(self) -> Iterator[Result]:
         question, effect = self._question, self._effect
         against = f"The error is {question.error}." if question.error else ""
+        if isinstance(question.contrast, str) and question.contrast == "POLYNOMIAL":
+            against = f"The levels are taken as evenly spaced. {against}".strip()
         for place, response in enumerate(self._responses):
             if self._rows:
                 found = self._each_estimate[place]

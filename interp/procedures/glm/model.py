@@ -59,6 +59,7 @@ class Question(NamedTuple):
     """Weights, or the name of a set of them."""
     order: int | None = None
     error: Effect | None = None
+    is_tested: bool = False
 
 
 @dataclass(frozen=True)
