@@ -36,6 +36,7 @@ class Job(NamedTuple):
     keep_going: bool
     check: bool
     interactive: bool
+    answers: bool = False
 
 
 class _Outlet:
