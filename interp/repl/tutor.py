@@ -7,13 +7,14 @@ from collections.abc import Callable
 
 from interp.runtime.state import Runtime
 from interp.teaching import lessons
+from interp.teaching.course import Course
 
 WORDS = "HINT, ANSWER, SKIP or LEAVE"
 
 
 class Tutor:
     def __init__(self, runtime: Runtime, name: str, write: Callable[[str], None]) -> None:
-        self.course = course = lessons.Course(lessons.find(name), runtime)
+        self.course = course = Course(lessons.find(name), runtime)
         self._write = write
         resumed = " You are back where you left off, with the earlier steps' results in place." if course.done else ""
         self._say(f"Lesson: {course.lesson.title}.{resumed}\n\nType any commands you like, or {WORDS}.")
