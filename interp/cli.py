@@ -26,7 +26,7 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0; 1 if a command failed; 2 for a wrong call. sycrun -c HELP lists the commands.",
     )
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="command files, run in order; - is standard input")
+    add("files", nargs="*", metavar="FILE", help="command, Markdown or lesson files, run in order; - is standard input")
     add("-c", dest="texts", action="append", default=[], metavar="TEXT", help="commands to run, after any files")
     add("-i", dest="interactive", action="store_true", help="then stay at the prompt")
     add("--example", nargs="?", const="", metavar="NAME", help="run a shipped script, or list them")
@@ -36,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--set", dest="tokens", action="append", default=[], metavar="NAME=VALUE", help="set the token &NAME")
     add("--format", choices=FORMS, help="the output's form")
     add("-o", dest="output", metavar="FILE", help="write the output here; the suffix implies the form")
+    add("--answers", action="store_true", help="a lesson's handout with its answers")
     add("--version", action="store_true", help="show the version")
     return parser
 
@@ -115,6 +116,7 @@ def _run(argv: Sequence[str] | None) -> int:
                 keep_going=arguments.keep_going,
                 check=arguments.check,
                 interactive=arguments.interactive,
+                answers=arguments.answers,
             )
         )
     except SycError as error:
