@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import gc
 import io
+import math
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import sycrun_scripts
@@ -17,6 +19,7 @@ from interp.errors import SycError, did_you_mean
 from interp.render import FORMS
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_SECONDS, _MEGABYTES = 5, 1000
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,7 +41,18 @@ def _parser() -> argparse.ArgumentParser:
     add("-o", dest="output", metavar="FILE", help="write the output here; the suffix implies the form")
     add("--answers", action="store_true", help="a lesson's handout with its answers")
     add("--version", action="store_true", help="show the version")
+    add = parser.add_argument_group("marking", "sycrun --grade LESSON FOLDER -o marks.csv").add_argument
+    add("--grade", metavar="LESSON", help="mark each script in a folder against a lesson")
+    add("--seconds", type=_positive, metavar="N", help=f"the processor time for each script (default {_SECONDS})")
+    add("--megabytes", type=_positive, metavar="N", help=f"the memory for each script (default {_MEGABYTES})")
     return parser
+
+
+def _positive(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text} is not a number above 0")
 
 
 def _examples() -> dict[str, Path]:
@@ -87,6 +101,10 @@ def _run(argv: Sequence[str] | None) -> int:
 
         print(f"sycrun {version('sycrun')}")
         return 0
+    if arguments.grade is not None:
+        return _grade(parser, arguments)
+    if arguments.seconds or arguments.megabytes:
+        parser.error("--seconds and --megabytes go only with --grade")
     if arguments.example == "":
         _list_examples()
         return 0
@@ -119,6 +137,24 @@ def _run(argv: Sequence[str] | None) -> int:
                 answers=arguments.answers,
             )
         )
+    except SycError as error:
+        parser.error(f"{error.message} {error.hint}".strip())
+
+
+def _grade(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> int:
+    if len(arguments.files) != 1:
+        parser.error("--grade takes a lesson and one folder of scripts, as in --grade lesson.toml folder")
+    others = vars(arguments).keys() - {"grade", "files", "output", "seconds", "megabytes"}
+    if any(getattr(arguments, name) != parser.get_default(name) for name in others):
+        parser.error("--grade goes only with -o, --seconds and --megabytes")
+
+    from interp.api import full_catalog
+    from interp.teaching.marking.grading import grade
+    from interp.teaching.marking.processes import Limits
+
+    limits = Limits(arguments.seconds or _SECONDS, arguments.megabytes or _MEGABYTES)
+    try:
+        return grade(arguments.grade, Path(arguments.files[0]), arguments.output, limits, full_catalog)
     except SycError as error:
         parser.error(f"{error.message} {error.hint}".strip())
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ntpath
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -61,6 +62,40 @@ class Location(NamedTuple):
         return _ends_with(ours, theirs) or _ends_with(theirs, ours)
 
 
+class _Fence(NamedTuple):
+    folder: Path
+    holds_reading: bool
+
+
+_fence: _Fence | None = None
+
+
+def confine(folder: Path, *, reading: bool) -> None:
+    """Work in a folder, and from now on write nowhere else. With `reading`, find no file elsewhere either.
+
+    Like the working folder, this holds for the whole process. The samples are not found by a path, so they stay open.
+    """
+    global _fence
+    _fence = _Fence(folder.resolve(), reading)
+    os.chdir(_fence.folder)
+
+
+def _is_within(way: Path, folder: Path) -> bool:
+    """By its spelling first, since following a path to another machine would already be a visit."""
+    spelled = Path(os.path.abspath(way))  # noqa: PTH100
+    return ".." not in way.parts and folder in spelled.parents and folder in way.resolve().parents
+
+
+def _fenced(way: Path, is_read: bool) -> Path:
+    """Of a path that leaves the fence, the file's name alone, so that a script from another machine still runs."""
+    if _fence is None or (is_read and not _fence.holds_reading):
+        return way
+    for candidate in (way, Path(way.name)):
+        if _is_within(candidate, _fence.folder):
+            return candidate
+    raise SycError(f"{way} is outside the folder that this script may use.")
+
+
 def _parts(name: str) -> list[str]:
     """The drive's letter or the server, the folders, and the file's name."""
     return [part for part in re.split(r"[\\/:]", name) if part not in ("", ".", "..")]
@@ -114,6 +149,7 @@ def _with_own_name(path: Path) -> Path:
 def find(name: str, folders: Sequence[Path], preferred: Sequence[str], others: Sequence[str] = ()) -> Path | None:
     """The first file of that name. Without a suffix, it takes the `preferred` ones in turn, then the only other."""
     for way in _ways(name, shorten_relative=True):
+        way = _fenced(way, is_read=True)
         for folder in folders:
             parent = in_any_case((folder / way).parent)
             if parent and (found := _in_folder(parent, way.name, preferred, others)):
@@ -139,6 +175,7 @@ def place_to_write(name: str) -> Path:
     for way in _ways(name, shorten_relative=False):
         if is_windows_path(way.name):
             continue
+        way = _fenced(way, is_read=False)
         folder = in_any_case(way.parent)
         if folder and folder.is_dir():
             return in_any_case(folder / way.name) or folder / way.name

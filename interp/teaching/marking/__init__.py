@@ -1,0 +1,1 @@
+"""Marks a folder of scripts against a lesson: `sycrun --grade`. See docs/marking.md."""

@@ -1,0 +1,81 @@
+"""Follows one script's session, and says of each step whether it is right so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from interp.runtime.state import Runtime
+from interp.teaching.checking import fault, state_of
+from interp.teaching.lessons import LETTERS, Lesson, Step
+
+
+class Verdict(NamedTuple):
+    """It replaces any earlier one on its step."""
+
+    step: int
+    fault: str
+    """Nothing, if the step is right."""
+
+
+class Examiner:
+    def __init__(
+        self, lesson: Lesson, models: Mapping[int, Runtime], student: Runtime, send: Callable[[Verdict], None]
+    ) -> None:
+        self._models, self._student, self._send = models, student, send
+        self._open = {number: step for number, step in enumerate(lesson.steps, 1) if step.kind != "reading"}
+        self._seen: dict[int, list[object]] = {}
+        self._chosen: dict[int, str] = {}
+
+    def look(self) -> None:
+        """After each top-level command."""
+        for number, step in list(self._open.items()):
+            if step.kind == "choice":
+                self._look_at_choice(number, step)
+            elif self._has_news(number, step):
+                self._judge(number, step)
+
+    def finish(self) -> None:
+        """Give a reason for each task of which nothing was seen, since it may be there under another name."""
+        for number, step in list(self._open.items()):
+            if step.kind == "task" and number not in self._seen:
+                self._judge(number, step)
+
+    def _has_news(self, number: int, step: Step) -> bool:
+        """Whether a checked name has a new value. One that is gone is no news: its last fault says more."""
+        now: list[object] = [state_of(self._student, name) for name in step.check]
+        before = self._seen.get(number, [None] * len(now))
+        if all(new is None or new is old for new, old in zip(now, before, strict=True)):
+            return False
+        self._seen[number] = now
+        return True
+
+    def _judge(self, number: int, step: Step) -> None:
+        faults = " ".join(filter(None, (fault(name, self._student, self._models[number]) for name in step.check)))
+        self._send(Verdict(number, faults))
+        if not faults:
+            del self._open[number]
+
+    def _look_at_choice(self, number: int, step: Step) -> None:
+        """A question stays open to the end, so that only the last choice counts."""
+        chosen = self._student.tokens.get(f"step{number}")
+        if chosen is not None and chosen != self._chosen.get(number):
+            self._chosen[number] = chosen
+            self._send(Verdict(number, _fault_of_choice(step, chosen)))
+
+
+def _fault_of_choice(step: Step, chosen: str) -> str:
+    letters, letter = list(LETTERS[: len(step.choices)]), chosen.strip().lower()
+    if letter not in letters:
+        return f"The choice should be one letter, from a to {letters[-1]}."
+    place = letters.index(letter)
+    if place + 1 == step.correct:
+        return ""
+    return f"Choice {letter} is wrong. {step.why[place] if step.why else ''}".strip()
+
+
+def not_done(number: int, step: Step) -> str:
+    """The reason for a step on which there is no verdict."""
+    if step.kind == "choice":
+        return f"No choice was made with TOKEN &step{number}=letter."
+    return "The script ended before it was done."
