@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
+from interp.errors import SycError
 from interp.model.data import Data
-from interp.model.matrix import Column, Matrix, is_text
+from interp.model.matrix import Column, Floats, Matrix, is_text
+from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 
-
-def fault(name: str, student: Runtime, model: Runtime) -> str:
-    """A sentence that names the mistake, or nothing if the student has what the model has under that name."""
-    found = state_of(student, name)
-    if found is None:
-        return f"There is no `{name}`."
-    return _difference(name, found, state_of(model, name))
+_SLIPS = (
+    (r"\bCOL(?=[A-Z]+\()", "ROW", "works along the rows, and the columns are wanted. Use `COLSUM` and its kin."),
+    (r"\bROW(?=[A-Z]+\()", "COL", "works down the columns, and the rows are wanted. Use `ROWSUM` and its kin."),
+    (r"##", "^", "comes from `^`, which multiplies a whole matrix by itself. `##` raises each cell to the power."),
+    (r"\^", "##", "comes from `##`, which works cell by cell. `^` multiplies a whole matrix by itself."),
+    (r"(?<!#)#(?!#)", "*", "comes from `*`, the matrix product. `#` multiplies cell by cell."),
+    (r"(?<!\*)\*(?!\*)", "#", "comes from `#`, which works cell by cell. `*` is the matrix product."),
+    (r"##\s*2\b", "", "is what you get without squaring. `##2` squares each cell."),
+    (r"\bSQR(?=\()", "", "is what you get without the square root, `SQR`."),
+    (r"\bTRP(?=\()", "", "is what you get without transposing. Use `TRP`."),
+    (r"\bINV(?=\()", "", "is what you get without the inverse, `INV`."),
+    (r"(?<![\w.])1\s*/", "", "is what you get before dividing 1 by the result."),
+)
+"""Common slips: a pattern in the right formula, what students put in its place, and what to tell them."""
 
 
 def state_of(runtime: Runtime, name: str) -> Data | Matrix | tuple[str, ...] | None:
@@ -27,21 +38,175 @@ def state_of(runtime: Runtime, name: str) -> Data | Matrix | tuple[str, ...] | N
     return runtime.workspace[name]
 
 
-def _columns_agree(ours: Column, theirs: Column) -> bool:
+def fault(name: str, student: Runtime, model: Runtime) -> str:
+    """A sentence that names the mistake, or nothing if the student has what the model has under that name."""
+    found, wanted = state_of(student, name), state_of(model, name)
+    if isinstance(wanted, tuple):
+        return _fault_of_model(found if isinstance(found, tuple) else (), wanted)
+    if isinstance(wanted, Data):
+        return _fault_of_data(found, wanted)
+    if wanted is None:
+        raise SycError(f"The lesson checks {name}, which its answer does not make.")
+    if isinstance(found, Matrix) and _is_right(found, name, model):
+        return ""
+    if elsewhere := misplaced(name, student, model):
+        return elsewhere
+    if not isinstance(found, Matrix):
+        return f"There is no matrix named `{name}`."
+    return f"`{name}` {_fault_of_matrix(found, name, model)}"
+
+
+def misplaced(name: str, student: Runtime, model: Runtime) -> str:
+    """A sentence if the student has a matrix's right numbers, but not under its name."""
+    if name not in model.workspace:
+        return ""
+    for other in student.workspace:
+        matrix = student.workspace[other]
+        belongs_there = other in model.workspace and _is_right(matrix, other, model)
+        if not belongs_there and _is_right(matrix, name, model):
+            return f"`{other}` has the right numbers, but the name must be `{name}`. `MAT {name}={other}` copies them."
+    ours, theirs = student.state.data, model.state.data
+    if ours and _is_right(ours.table.as_matrix(), name, model):
+        belongs_there = theirs is not None and _agree(ours.table.as_matrix(), theirs.table.as_matrix())
+        if not belongs_there:
+            return f"The right numbers are the data in use, and not yet a matrix. Add `/ MATRIX={name}` to `USE`."
+    return ""
+
+
+def adopt_signs(student: Runtime, model: Runtime) -> list[str]:
+    """Give the model the student's reversed eigenvectors, so that later answers agree. Gives the matrices' names."""
+    adopted = []
+    for name in list(model.workspace):
+        if name in student.workspace:
+            found = student.workspace[name]
+            if not _agree(found, model.workspace[name]) and _is_right(found, name, model):
+                model.workspace.keep(name, found)
+                adopted.append(name)
+    return adopted
+
+
+def _fault_of_model(found: tuple[str, ...], wanted: tuple[str, ...]) -> str:
+    if found == wanted:
+        return ""
+    if not found:
+        return "No `MODEL` is in force."
+    if lacking := [name for name in wanted if name not in found]:
+        return f"The `MODEL` lacks `{' '.join(lacking)}`."
+    if extra := [name for name in found if name not in wanted]:
+        return f"The `MODEL` should not have `{' '.join(extra)}`."
+    return "The `MODEL` has the right variables in another order."
+
+
+def _fault_of_data(found: object, wanted: Data) -> str:
+    if not isinstance(found, Data):
+        return "No data are in use."
+    ours, theirs = found.as_matrix(), wanted.as_matrix()
+    if ours.shape != theirs.shape:
+        return f"The data should be {theirs.dimensions} (cases by variables), not {ours.dimensions}."
+    return "" if _agree(ours, theirs) else "The data have the right shape, but other values."
+
+
+def _fault_of_matrix(found: Matrix, name: str, model: Runtime) -> str:
+    wanted = model.workspace[name]
+    is_numeric = not found.text_places and not wanted.text_places
+    if is_numeric and _is_right(found.transposed(), name, model):
+        return "is transposed: its rows should be its columns. `TRP` turns it."
+    if slip := _slip_behind(found, name, model):
+        return slip
+    if found.shape != wanted.shape:
+        return f"should be {wanted.dimensions}, not {found.dimensions}."
+    if is_numeric and _close(abs(found.values), abs(wanted.values)):
+        return "has numbers of the right size, but a sign is wrong, and here the sign matters."
+    if is_numeric and wanted.width > 1 and _has_each_column(found.values, wanted.values):
+        return "has the right columns in another order."
+    return "has the right shape, but other numbers."
+
+
+def _has_each_column(found: Floats, wanted: Floats) -> bool:
+    return all(any(_close(ours, theirs) for ours in found.T) for theirs in wanted.T)
+
+
+def _slip_behind(found: Matrix, name: str, model: Runtime) -> str:
+    """Make each slip in the model's own formula, and see whether it gives what the student has."""
+    head, _, formula = _command_behind(name, model).partition("=")
+    if not re.match(r"\s*MAT\s", head, re.IGNORECASE):
+        return ""
+    scratch = Runtime(model.catalog, lambda output: None)
+    for pattern, replacement, remark in _SLIPS:
+        mistaken, changes = re.subn(pattern, replacement, formula, flags=re.IGNORECASE)
+        if not changes:
+            continue
+        for each in list(model.workspace):
+            scratch.workspace.keep(each, model.workspace[each])
+        try:
+            Interpreter(scratch).run("<slip>", f"{head}={mistaken}")
+        except SycError:
+            continue
+        if _agree(found, scratch.workspace[name]):
+            return remark
+    return ""
+
+
+def _command_behind(name: str, model: Runtime) -> str:
+    """The last command that gave the name to a matrix, by MAT or by an option."""
+    naming = re.compile(rf"\b(MAT\s+|NAME\s*=\s*|MATRIX\s*=\s*){re.escape(name)}(?!\w)", re.IGNORECASE)
+    return next((command for command in reversed(model.journal) if naming.search(command)), "")
+
+
+def _is_right(found: Matrix, name: str, model: Runtime) -> bool:
+    wanted = model.workspace[name]
+    if _agree(found, wanted):
+        return True
+    if found.shape != wanted.shape or found.text_places or wanted.text_places:
+        return False
+    # A file of loadings or coefficients has a row for each component.
+    in_rows = wanted.traits.variables_in == "columns"
+    ours, theirs = (found.values.T, wanted.values.T) if in_rows else (found.values, wanted.values)
+    signs = np.where(np.nansum(ours * theirs, axis=0) < 0, -1, 1)
+    return _close(ours * signs, theirs) and _has_arbitrary_signs(name, theirs, model)
+
+
+def _has_arbitrary_signs(name: str, columns: Floats, model: Runtime) -> bool:
+    """Whether the columns are loadings, eigenvectors or scores, whose signs the lesson has not set on purpose."""
+    command = _command_behind(name, model)
+    if "-" in command or re.match(r"\s*MATCH\b", command, re.IGNORECASE):
+        return False
+    if not re.search(r"\b(EIGEN|SVD|FACTOR)\b", "\n".join(model.journal), re.IGNORECASE):
+        return False
+    traits = model.workspace[name].traits
+    if traits.loadings or traits.variables_in:
+        return True
+    if columns.shape[1] > 1:
+        return _are_like_eigenvectors(columns)
+    others = (model.workspace[other] for other in list(model.workspace))
+    sources = [other.values for other in others if other.height == len(columns) and not other.text_places]
+    return any(_are_like_eigenvectors(source) and _lies_along_one_of(columns, source) for source in sources)
+
+
+def _are_like_eigenvectors(columns: Floats) -> bool:
+    """They are at right angles to each other, and are not a diagonal matrix, as the eigenvalues are."""
+    count = columns.shape[1]
+    return 1 < count < np.count_nonzero(columns) and _close(_cosines(columns, columns), np.eye(count))
+
+
+def _lies_along_one_of(column: Floats, columns: Floats) -> bool:
+    return bool(np.isclose(abs(_cosines(column, columns)), 1).any())
+
+
+def _cosines(first: Floats, second: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        cosines: Floats = (first / np.linalg.norm(first, axis=0)).T @ (second / np.linalg.norm(second, axis=0))
+    return cosines
+
+
+def _agree(found: Matrix, wanted: Matrix) -> bool:
+    if found.shape != wanted.shape or found.text_places != wanted.text_places:
+        return False
+    return all(_close(ours, theirs) for ours, theirs in zip(found.columns, wanted.columns, strict=True))
+
+
+def _close(ours: Column, theirs: Column) -> bool:
     """Numbers need agree only as far as the three decimals that are printed."""
     if is_text(ours):
         return np.array_equal(ours, theirs)
     return np.allclose(ours, theirs, rtol=1e-3, atol=6e-4, equal_nan=True)
-
-
-def _difference(name: str, found: object, wanted: object) -> str:
-    found, wanted = (each.as_matrix() if isinstance(each, Data) else each for each in (found, wanted))
-    if not isinstance(found, Matrix) or not isinstance(wanted, Matrix):
-        return "" if found == wanted else "The MODEL has other variables, or has them in another order."
-    what = "The data" if name == "DATA" else name
-    if found.shape != wanted.shape:
-        return f"{what} should be {wanted.dimensions}, not {found.dimensions}."
-    same = found.text_places == wanted.text_places and all(
-        _columns_agree(ours, theirs) for ours, theirs in zip(found.columns, wanted.columns, strict=True)
-    )
-    return "" if same else f"The shape is right, but {what} should hold other numbers."

@@ -1,66 +1,37 @@
-"""One student's way through a lesson, and the record of how far each lesson has got."""
+"""One student's way through a lesson."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-
-from platformdirs import user_state_path
 
 from interp.errors import SycError
+from interp.model.results import Output
 from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
-from interp.runtime.state import Runtime
-from interp.storage.atomic import whole_file
-from interp.teaching.checking import fault, state_of
-from interp.teaching.lessons import Lesson, Step, load, names, shipped
-
-
-def overview() -> str:
-    lines, progress = ["Lessons", ""], _progress()
-    for number, (name, lesson) in enumerate(zip(names(), map(load, shipped()), strict=True), 1):
-        done, steps = progress.get(lesson.key, 0), len(lesson.steps)
-        state = ""
-        if done >= steps:
-            state = "  (finished)"
-        elif done:
-            state = f"  (at step {done + 1} of {steps})"
-        lines.append(f"  {number}  {name:<12}{lesson.title}{state}")
-    closing = [
-        "",
-        "At the prompt, TUTORIAL 1 starts or resumes a lesson.",
-        f"To write your own, copy one from {shipped()[0].parent}.",
-    ]
-    return "\n".join(lines + closing)
-
-
-def _progress_path() -> Path:
-    return user_state_path("sycrun", appauthor=False) / "lessons.json"
-
-
-def _progress() -> dict[str, int]:
-    with suppress(OSError, ValueError, AttributeError):
-        return {key: done for key, done in json.loads(_progress_path().read_bytes()).items() if isinstance(done, int)}
-    return {}
+from interp.runtime.state import DEFAULT_SEED, Runtime
+from interp.teaching import progress
+from interp.teaching.checking import adopt_signs, fault, misplaced, state_of
+from interp.teaching.lessons import Lesson, Step
 
 
 class Course:
-    """One student's way through a lesson, beside a session that runs the answers.
+    """The student's session, beside a model session that runs the answers and is always one answer ahead.
 
-    Any error from it ends the lesson.
+    A failure in the model is the lesson's fault, and ends the lesson. A failure in the student's session never does.
     """
 
     def __init__(self, lesson: Lesson, student: Runtime) -> None:
         self.lesson, self.student = lesson, student
-        self._model = Runtime(student.catalog, lambda output: None)
         self.active = True
-        self.done = _progress().get(lesson.key, 0) % len(lesson.steps)
-        with self._ending_on_failure():
-            for place in range(self.done):
-                self._run_silently(self._model, place)
-                self._run_silently(student, place)
+        self.done = progress.steps_done(lesson) % len(lesson.steps)
+        self.shown: list[Output] = []
+        """What this step's `show` gave."""
+        self._outputs: list[Output] = []
+        self._model = Runtime(student.catalog, self._outputs.append)
+        if self.done:
+            self.restore()
+        else:
             self._begin_step()
 
     @property
@@ -71,6 +42,124 @@ class Course:
     def step(self) -> Step:
         return self.lesson.steps[self.done]
 
+    def restore(self) -> None:
+        """Put both sessions as the earlier steps leave them. The student's other matrices stay."""
+        self._model.storage.folders.close()
+        self._model = Runtime(self.student.catalog, self._outputs.append)
+        earlier = [
+            (place, commands)
+            for place, step in enumerate(self.lesson.steps[: self.done])
+            for commands in (step.show, step.answer)
+        ]
+        with self._ending_on_failure():
+            for place, commands in earlier:
+                self._run(self._model, place, commands)
+            self._prepare_model()
+        self._drop_what_waits()
+        for place, commands in [*earlier, (self.done, self.step.show)]:
+            with self.student.silenced(), suppress(SycError):
+                self._run(self.student, place, commands)
+        self._look()
+
+    def run_answer(self) -> None:
+        """Do the step for the student."""
+        self.restore()
+        with suppress(SycError):
+            self._run(self.student, self.done, self.step.answer)
+        # A file of the student's own may have hidden one of the lesson's.
+        for name in self.step.check:
+            if name in self._model.workspace and fault(name, self.student, self._model):
+                self.student.workspace.keep(name, self._model.workspace[name])
+
+    def review(self) -> dict[str, str] | None:
+        """None if the task is done. Otherwise the mistake in each thing that has changed since the last look."""
+        faults = {name: fault(name, self.student, self._model) for name in self.step.check}
+        if not any(faults.values()):
+            return None
+        seen, seen_elsewhere = self._seen, self._seen_elsewhere
+        self._look()
+        news = {}
+        for name, mistake in faults.items():
+            has_changed = self._seen[name] is not None and self._seen[name] is not seen[name]
+            is_newly_misplaced = self._seen_elsewhere[name] not in ("", seen_elsewhere[name])
+            if mistake and (has_changed or is_newly_misplaced):
+                news[name] = mistake
+        return news
+
+    def accept_signs(self) -> list[str]:
+        """Go on with the student's signs. Gives the matrices of this step in which some are reversed."""
+        adopted = {name.casefold() for name in adopt_signs(self.student, self._model)}
+        return [name for name in self.step.check if name.casefold() in adopted]
+
+    def advance(self) -> None:
+        self.done += 1
+        progress.record(self.lesson, self.done)
+        if self.finished:
+            self.close()
+        else:
+            self._begin_step()
+
+    def go_back(self, place: int) -> None:
+        """Return to an earlier step, and remove the results from there on, or they would count as answers."""
+        for step in self.lesson.steps[place : self.done + 1]:
+            for name in step.check:
+                if name == "DATA":
+                    self.student.state.data = None
+                elif name != "MODEL":
+                    self.student.workspace.remove(name)
+        self.done = place
+        progress.record(self.lesson, place)
+        self.restore()
+
+    def close(self) -> None:
+        self.active = False
+        self._model.storage.folders.close()
+
+    def _begin_step(self) -> None:
+        if self.step.show:
+            self.restore()  # Its commands need the lesson's data, whatever the student has opened since.
+            return
+        with self._ending_on_failure():
+            self._prepare_model()
+        self._look()
+
+    def _drop_what_waits(self) -> None:
+        """A SAVE, an INPUT, a BEGIN, a MODEL or a seed of the student's would change what the answers do."""
+        state = self.student.state
+        state.waiting, state.overlay, state.typed_names = None, None, ()
+        state.seed, state.streams_drawn = DEFAULT_SEED, 0
+        self.student.enter("")
+
+    def _prepare_model(self) -> None:
+        self._outputs.clear()
+        self._run(self._model, self.done, self.step.show)
+        self.shown = self._outputs.copy()
+        self._run(self._model, self.done, self.step.answer)
+        for name in self.step.check:
+            if state_of(self._model, name) is None:
+                raise SycError(self._ended(self.done, f"checks {name}, which its answer does not make"))
+
+    def _look(self) -> None:
+        self._seen = {name: state_of(self.student, name) for name in self.step.check}
+        self._seen_elsewhere = {name: misplaced(name, self.student, self._model) for name in self.step.check}
+
+    def _run(self, runtime: Runtime, place: int, commands: str) -> None:
+        if not commands:
+            return
+        is_answer = commands is self.lesson.steps[place].answer
+        key, article = ("answer", "an") if is_answer else ("show", "a")
+        try:
+            with runtime.storage.folders.beside(self.lesson.path):
+                Interpreter(runtime).run(f"<{key} {place + 1}>", commands)
+        except Quit:
+            raise SycError(self._ended(place, f"has QUIT in its {key}")) from None
+        except SycError as error:
+            error.message = f"{self._ended(place, f'has {article} {key} that fails')} {error.message}"
+            raise
+
+    def _ended(self, place: int, reason: str) -> str:
+        return f"The lesson has ended, since step {place + 1} of {self.lesson.path.name} {reason}."
+
     @contextmanager
     def _ending_on_failure(self) -> Iterator[None]:
         try:
@@ -78,63 +167,3 @@ class Course:
         except BaseException:
             self.close()
             raise
-
-    def _run(self, runtime: Runtime, place: int) -> None:
-        """Run the answer to the step at that place."""
-        try:
-            with runtime.storage.folders.beside(self.lesson.path):
-                Interpreter(runtime).run(f"<answer {place + 1}>", self.lesson.steps[place].answer)
-        except Quit:
-            raise SycError(self._ended(place, "has QUIT in its answer")) from None
-        except SycError as error:
-            error.message = f"{self._ended(place, 'has an answer that fails')} {error.message}"
-            raise
-
-    def _ended(self, place: int, fault: str) -> str:
-        return f"The lesson has ended, since step {place + 1} of {self.lesson.path.name} {fault}."
-
-    def _run_silently(self, runtime: Runtime, place: int) -> None:
-        with runtime.silenced():
-            self._run(runtime, place)
-
-    def _begin_step(self) -> None:
-        self._run_silently(self._model, self.done)
-        self._seen = {name: state_of(self.student, name) for name in self.step.check}
-        for name in self.step.check:
-            if state_of(self._model, name) is None:
-                raise SycError(self._ended(self.done, f"checks {name}, which its answer does not make"))
-
-    def run_answer(self) -> None:
-        """Do the step for the student."""
-        with self._ending_on_failure():
-            self._run(self.student, self.done)
-
-    def review(self) -> list[str] | None:
-        """None if the step is done. Otherwise what is wrong with anything that has changed since the last look."""
-        faults, solved = [], True
-        for name in self.step.check:
-            found = state_of(self.student, name)
-            mistake = fault(name, self.student, self._model)
-            if mistake:
-                solved = False
-                has_changed = found is not None and found is not self._seen[name]
-                if has_changed:
-                    faults.append(mistake)
-            self._seen[name] = found
-        return None if solved else faults
-
-    def advance(self) -> None:
-        self.done += 1
-        with suppress(OSError, SycError):  # A lesson is worth having even where its place cannot be kept.
-            _progress_path().parent.mkdir(parents=True, exist_ok=True)
-            with whole_file(_progress_path()) as temporary:
-                temporary.write_text(json.dumps(_progress() | {self.lesson.key: self.done}), encoding="utf-8")
-        if self.finished:
-            self.close()
-        else:
-            with self._ending_on_failure():
-                self._begin_step()
-
-    def close(self) -> None:
-        self.active = False
-        self._model.storage.folders.close()

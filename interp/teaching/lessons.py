@@ -91,6 +91,11 @@ def _step(entry: object, place: str) -> Step:
         return _task(reading, entry, place)
     if entry.keys() & {"choices", "correct", "why"}:
         return _question(reading, entry, place)
+    # A task with misspelt keys would otherwise pass for reading.
+    if unknown := sorted(entry.keys() - set(Step._fields)):
+        raise SycError(
+            f"{place} has {unknown[0]}, which is no key of a step.", hint=did_you_mean(unknown[0], Step._fields)
+        )
     return reading
 
 

@@ -69,11 +69,11 @@ def test_on_replaying_an_earlier_step(answer, typing):
     assert f"step 1 of own.toml {FAULTS[answer]}" in typing("TUTORIAL own")[1]
 
 
-def test_on_skipping_with_a_workspace_that_the_answer_cannot_use(typing):
+def test_on_skipping_with_a_workspace_that_the_student_has_spoiled(typing):
     write_lesson("MAT b=1", "MAT b=b+1")
-    printed, errors = typing("TUTORIAL own", "SKIP", "MAT b='text'", "SKIP", "HINT")
-    assert "step 2 of own.toml has an answer that fails" in errors
-    assert "Think." not in printed
+    printed, errors = typing("TUTORIAL own", "SKIP", "MAT b='text'", "SKIP")
+    assert not errors
+    assert "end of the lesson" in printed
 
 
 def test_a_skipped_answer_finds_the_files_beside_its_lesson(typing):
