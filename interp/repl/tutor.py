@@ -124,7 +124,7 @@ class Tutor:
             return
         matrix = student.workspace[name]
         part = matrix.take_rows(slice(_ROWS_SHOWN)).take_columns(slice(_COLUMNS_SHOWN))
-        title = name if part.shape == matrix.shape else f"{name} (the first {part.dimensions} of {matrix.dimensions})"
+        title = name if part.shape == matrix.shape else f"{name} (part of {matrix.dimensions})"
         student.emit(Table(title, part, style=student.state.style))
 
     def _go_on(self, remark: str) -> None:

@@ -13,8 +13,8 @@ from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 
 _SLIPS = (
-    (r"\bCOL(?=[A-Z]+\()", "ROW", "works along the rows, and the columns are wanted. Use `COLSUM` and its kin."),
-    (r"\bROW(?=[A-Z]+\()", "COL", "works down the columns, and the rows are wanted. Use `ROWSUM` and its kin."),
+    (r"\bCOL(?=[A-Z]+\()", "ROW", "was computed along the rows, and the columns are wanted, as in `COLSUM`."),
+    (r"\bROW(?=[A-Z]+\()", "COL", "was computed down the columns, and the rows are wanted, as in `ROWSUM`."),
     (r"##", "^", "comes from `^`, which multiplies a whole matrix by itself. `##` raises each cell to the power."),
     (r"\^", "##", "comes from `##`, which works cell by cell. `^` multiplies a whole matrix by itself."),
     (r"(?<!#)#(?!#)", "*", "comes from `*`, the matrix product. `#` multiplies cell by cell."),

@@ -62,7 +62,7 @@ def task(answer, *names):
         ("1", 2, "FACTOR\nMODEL wine spirits beer", "in another order"),
         ("1", 4, "WORK scores\nESTIMATE / NUMBER=3\nUSE scores", "Add `/ MATRIX=scores` to `USE`"),
         ("1", 5, "MAT sum=COLSUM(scores##2)", "`sum` has the right numbers, but the name must be `total`"),
-        ("1", 5, "MAT total=ROWSUM(scores##2)", "works along the rows, and the columns are wanted"),
+        ("1", 5, "MAT total=ROWSUM(scores##2)", "computed along the rows, and the columns are wanted"),
         ("1", 6, "MAT roots=TRP(COLSUM(loadings##2))", "`roots` is transposed"),
         ("1", 6, "MAT roots=COLSUM(loadings^2)", "`##` raises each cell"),
         ("1", 6, "MAT roots=COLSUM(loadings)", "without squaring"),
@@ -76,7 +76,7 @@ def task(answer, *names):
         ("4", 4, "MAT ordered=b", "the right columns in another order"),
         ("6", 2, "CALL EIGEN(values, vectors, full)\nMAT values=-values", "`values` has numbers of the right size"),
         ("6", 5, "MAT fitted=full#[1 -1 1]", "here the sign matters"),
-        ("7", 4, "MAT shared=COLSUM(plain##2)", "works down the columns, and the rows are wanted"),
+        ("7", 4, "MAT shared=COLSUM(plain##2)", "computed down the columns, and the rows are wanted"),
     ],
 )
 def test_the_mistake_is_named(lesson, step, typed, reply):
