@@ -67,7 +67,7 @@ def solve(lesson: Lesson, home: Path, catalog: Catalog) -> Solution:
 def _as_it_is(runtime: Runtime) -> Runtime:
     """A copy that later commands do not change. It shares the matrices and the data, which are immutable."""
     kept = copy(runtime)
-    kept.state, kept.workspace = copy(runtime.state), Workspace()
+    kept.state, kept.journal, kept.workspace = copy(runtime.state), runtime.journal.copy(), Workspace()
     for name in runtime.workspace:
         kept.workspace.keep(name, runtime.workspace[name])
     return kept
