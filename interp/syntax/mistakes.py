@@ -51,7 +51,7 @@ def _mend(before: str, found: str, shape: Shape) -> str:
     if habit := habits.get(found) or habits.get(before[-1:] + found):
         return f"Write {habit}."
     if found[:1] in "‘’“”":  # noqa: RUF001
-        return "Use straight quotes: ' or \"."
+        return "It has no partner. Use straight quotes: ' or \"."
     if found == "[" and re.search(r"\w$", before):
         return "A subscript is written m(rows;columns)."
     if found[:1] in "+-*/#^" and (inner.startswith("[") or ";" in inner or re.search(r"\.\.\s*\w+\s*$", inner)):

@@ -6,7 +6,7 @@ from itertools import accumulate
 from interp import limits
 from interp.errors import Span, SycError
 from interp.syntax import tree
-from interp.syntax.statements import Statement, without_strings
+from interp.syntax.statements import Statement, with_plain_minus, without_strings
 from interp.syntax.tree import Node, Shape
 
 _FRAMES_FOR_THE_REST = 1000
@@ -18,6 +18,8 @@ _FRAMES_A_LEVEL = 15
 def parse(shape: Shape, statement: Statement, start: int, end: int) -> tuple[Node, ...]:
     """The nodes in `statement.code[start:end]`."""
     text = statement.code[start:end]
+    if shape != "files":  # A file's name may have a real dash in it.
+        text = with_plain_minus(text)
     if not text.strip() and shape in ("words", "files", "formula"):
         return ()
     from interp.syntax.builder import build  # The prompt is up before lark is loaded.

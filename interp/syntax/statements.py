@@ -1,4 +1,4 @@
-"""Cuts text into statements: comments go, continued lines join, and a pasted prompt is dropped."""
+"""Cuts text into statements: comments go, continued lines join, and what was pasted is made plain."""
 
 from __future__ import annotations
 
@@ -12,6 +12,10 @@ _STRING = re.compile(r"""'[^'\n]*'|"[^"\n]*\"""")
 _BRACKET = re.compile(r"[][()]")
 _PROMPT = re.compile(r"\s*(?:([A-Z]*|sycrun)>\s*)?")
 _COMMENT = re.compile(r"REM(?:ARK)?\b|//", re.IGNORECASE)
+_QUESTION = re.compile(r"\?(.*)|([\w$]+)\?")
+# Typeset text, as pasted from a PDF. TeX sets both quotes of a pair as closing ones.
+_CURLY = re.compile(rf"{_STRING.pattern}|(?<!\w)(?:[“”]([^“”\"]*)[“”]|[\u2018\u2019]([^\u2018\u2019']*)\u2019)")
+_DASH = re.compile(rf"{_STRING.pattern}|([\u2010-\u2013\u2212])")
 _WORD = re.compile(r"\w+")
 
 
@@ -54,6 +58,19 @@ def without_strings(text: str) -> str:
     return _STRING.sub(lambda found: "_" * len(found[0]), text)
 
 
+def _with_straight_quotes(line: str) -> str:
+    def straightened(found: re.Match[str]) -> str:
+        if found[1] is not None:
+            return f'"{found[1]}"'
+        return found[0] if found[2] is None else f"'{found[2]}'"
+
+    return line if line.isascii() else _CURLY.sub(straightened, line)
+
+
+def with_plain_minus(text: str) -> str:
+    return text if text.isascii() else _DASH.sub(lambda found: "-" if found[1] else found[0], text)
+
+
 def brackets(bare: str) -> tuple[list[int], int | None]:
     """Where brackets are left open, and where the first one closes that was not open."""
     opened: list[int] = []
@@ -83,7 +100,9 @@ class Lines:
             line = self.lines[self.next]
             start = _after_prompt(line)
             if start < len(line.rstrip()) and not is_comment(line):
-                return self._gather(start)
+                statement = self._gather(start)
+                asked = _QUESTION.fullmatch(statement.text)
+                return statement.rewritten(f"HELP {asked[1] or asked[2] or ''}") if asked else statement
             self.next += 1
         return None
 
@@ -103,7 +122,7 @@ class Lines:
     def _gather(self, start: int) -> Statement:
         first, last = self.next, self._last_line()
         self.next = last + 1
-        lines = self.lines[first : last + 1]
+        lines = list(map(_with_straight_quotes, self.lines[first : last + 1]))
         self._module, pasted, _ = lines[0][:start].strip().partition(">")
         code = "\n".join(map(self._without_prompt, lines) if pasted else lines)
         source = Source(self.name, "\n".join(lines), self.first_line + first)
@@ -116,7 +135,7 @@ class Lines:
     def _last_line(self) -> int:
         depth, last_after_commas = 0, None
         for number in range(self.next, len(self.lines)):
-            bare = without_strings(self.lines[number]).rstrip()
+            bare = without_strings(_with_straight_quotes(self.lines[number])).rstrip()
             depth += bare.count("(") + bare.count("[") - bare.count(")") - bare.count("]")
             if bare.endswith(","):
                 continue
