@@ -33,6 +33,24 @@ def full_catalog() -> Catalog:
     return Catalog(commands.CHAPTERS | chapters_of(Command, help_commands, teaching_commands), procedures.LISTINGS)
 
 
+class _ShownMatrix(Matrix):
+    """A matrix that a notebook shows as a table."""
+
+    __slots__ = ()
+
+    def __init__(self, matrix: Matrix) -> None:
+        super().__init__(matrix.cells, matrix.row_names, matrix.column_names, matrix.traits, matrix.height)
+
+    def _as_results(self) -> Results:
+        return Results([Table(self.dimensions, self, may_shorten=True)])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        self._as_results()._repr_pretty_(printer, cycle)
+
+    def _repr_html_(self) -> str:
+        return self._as_results()._repr_html_()
+
+
 class Results(list[Output]):
     """What some commands showed, in order: tables, text, plots and notes."""
 
@@ -48,7 +66,7 @@ class Results(list[Output]):
         """The cells of the first table whose title starts so."""
         for table in self.tables:
             if table.title.casefold().startswith(title.casefold()):
-                return table.matrix
+                return _ShownMatrix(table.matrix)
         raise SycError(
             f"There is no table titled {title}.", hint=did_you_mean(title, (each.title for each in self.tables))
         )
@@ -95,7 +113,7 @@ class Session:
 
     def __getitem__(self, name: str) -> Matrix:
         """A matrix, which `numpy.asarray` and `to_dict` turn into copies of your own."""
-        return self._runtime.workspace[name].read_only()
+        return _ShownMatrix(self._runtime.workspace[name].read_only())
 
     def __setitem__(self, name: str, value: Any) -> None:
         """Copy in a number, nested lists, an array, a mapping of columns, or a pandas or polars data frame."""
@@ -117,7 +135,7 @@ class Session:
     @property
     def data(self) -> Matrix:
         """The data in use. Assigning to it is USE for a table in memory."""
-        return self._runtime.data.table.as_matrix().read_only()
+        return _ShownMatrix(self._runtime.data.table.as_matrix().read_only())
 
     @data.setter
     def data(self, value: Any) -> None:

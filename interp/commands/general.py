@@ -38,6 +38,8 @@ MODULE_COMMANDS = [
 @Action("EXIT", is_setting=True, example="EXIT")
 def leave_module(runtime: Runtime, call: Call) -> None:
     """Leave the module. The data, the matrices and the settings stay."""
+    if not runtime.state.module:
+        runtime.note("EXIT leaves a module, and none is open. QUIT leaves sycrun.")
     runtime.enter("")
 
 

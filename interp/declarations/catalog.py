@@ -144,10 +144,9 @@ class Catalog:
         if "=" in statement.text and statement.text[len(word) :].lstrip().startswith(("=", "(")):
             return "To assign, start the line with MAT for a matrix or LET for a variable."
         if word.upper().startswith("FREQ"):
-            return "To count the values of x, write BY x, then STATISTICS x / N. (FREQUENCY weights the cases.)"
+            return "To count the values of x, write TABULATE x. (FREQUENCY weights the cases.)"
         ours = spellings(command.names for command in self.commands())
-        skipped = [each.name for each in FOREIGN.values() if each.is_skipped]
-        return did_you_mean(word, [*ours, *skipped]) or "HELP lists the commands."
+        return did_you_mean(word, ours) or "HELP lists the commands."
 
     def is_of_a_lacking_module(self, statement: Statement, meaning: Command | Foreign | None, module: str) -> bool:
         """Within a module that sycrun lacks, commands that it does not know are most likely that module's own."""

@@ -14,6 +14,7 @@ from interp.formats.decoding import read_text
 from interp.formats.typed import typed_table
 from interp.model.names import GrowingNames, Names
 from interp.model.results import Text
+from interp.runtime.bare import as_show
 from interp.runtime.handlers import Action
 from interp.runtime.outline import Outline
 from interp.runtime.state import Runtime
@@ -125,6 +126,8 @@ class Checker:
     def _statement(self, statement: Statement) -> None:
         runtime, module = self.runtime, self.runtime.state.module
         meaning = runtime.catalog.find(statement.word.text, module)
+        if self._is_bare(statement):
+            return
         if isinstance(meaning, Foreign):
             self._foreign[meaning] += 1
             if meaning.kind == "module":
@@ -139,6 +142,20 @@ class Checker:
             self._call(bind(runtime.catalog, filled_in(statement, self._token, refuse_unset, defines), module))
         except SycError as error:
             self._report(error.locate(statement.span))
+
+    def _is_bare(self, statement: Statement) -> bool:
+        """Whether it is an expression alone, which is then checked."""
+        runtime, outline = self.runtime, self.outline
+        try:
+            call = as_show(
+                runtime.catalog, statement, runtime.state.module, lambda name: name.casefold() in outline.matrices
+            )
+            if call:
+                outline.follow_arguments(call)
+        except SycError as error:
+            self._report(error.locate(statement.span))
+            return True
+        return call is not None
 
     def _call(self, call: Call) -> None:
         command = call.command

@@ -47,6 +47,7 @@ def analyse(runtime: Runtime, analysis: Analysis, call: Call) -> list[Result]:
             for warning in fit.warnings():
                 runtime.warn(group.about(warning), call.span)
     results = list(_shown(runtime, parts))
+    runtime.state.last_parts = parts
     if analysis.is_remembered:
         runtime.state.analysed = Analysed(runtime.data, parts)
     if save_options is not None:

@@ -48,6 +48,10 @@ class Fit(ABC):
     def plots(self) -> Iterable[Plot]:
         return ()
 
+    def explanation(self) -> Iterable[str]:
+        """Paragraphs that read it to a newcomer, for EXPLAIN."""
+        return ()
+
     @abstractmethod
     def saved(self, options: Options) -> Matrix | CaseValues:
         """What a waiting SAVE with these options gets."""

@@ -19,6 +19,7 @@ from interp.formats.decoding import read_text
 from interp.model.matrix import spelled
 from interp.model.names import Names
 from interp.model.results import Echo, Result, Table
+from interp.runtime.bare import as_show
 from interp.runtime.driver import analyse
 from interp.runtime.handlers import Action, Analysis, Instead, Quit, Request, StartLesson, Submit
 from interp.runtime.state import Runtime
@@ -175,6 +176,8 @@ class Interpreter:
         if call := self._calls.get((statement, module)):
             return call
         meaning = self._meaning(statement)
+        if call := as_show(runtime.catalog, statement, module, runtime.workspace.__contains__):
+            return call
         if isinstance(meaning, Foreign) and meaning.is_skipped:
             self._skip(meaning, statement)
             return None
@@ -212,6 +215,8 @@ class Interpreter:
             state.plots = state.analysis_plots = ()
         elif isinstance(meaning, Action) and meaning.draws:
             state.plots = ()
+        if isinstance(meaning, Analysis):
+            state.last_parts = ()
         if isinstance(meaning, Analysis) and meaning.is_remembered:
             state.analysed = None
 

@@ -88,6 +88,8 @@ class State:
     """Those of the last graph or analysis. None after a graph that sycrun lacks."""
     analysis_plots: tuple[Plot, ...] = ()
     analysed: Analysed | None = None
+    last_parts: Sequence[Part] = ()
+    """Those of the last analysis of any kind, for EXPLAIN."""
     overlay: Overlay | None = None
     """From BEGIN to END."""
     transcript: Transcript | None = None
@@ -135,7 +137,7 @@ class Runtime:
         """Make a table the data in use, which ends SELECT, BY, FREQUENCY, WEIGHT, IDVAR and MODEL."""
         state = self.state
         state.data = Dataset(recognised(table), descent or Descent(), order or CaseOrder.of_new_cases())
-        state.typed_names, state.typed_kind, state.analysed = (), "RECTANGULAR", None
+        state.typed_names, state.typed_kind, state.analysed, state.last_parts = (), "RECTANGULAR", None, ()
         self.enter(state.module)
         if table.weight:
             self._take_up_weight(state.data, table.variable(table.weight))

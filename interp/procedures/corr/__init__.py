@@ -61,6 +61,23 @@ class _Correlations(Fit):
         elif "PROB" in self.options:
             yield Table("Probabilities", lower_triangle(probabilities(self.measure_name, found), names), triangle=True)
 
+    def explanation(self) -> Iterator[str]:
+        matrix, names = self.found.matrix, self.names
+        if self.measure.kind != "CORRELATION" or len(names) < 2:
+            return
+        rows, columns = np.triu_indices(len(names), 1)
+        values = matrix[rows, columns]
+
+        def pair(place: np.intp) -> str:
+            return f"{values[place]:.3f}, between {names[rows[place]]} and {names[columns[place]]}"
+
+        yield (
+            "A correlation runs from -1, where one variable falls as the other rises, through 0 to 1, where they rise"
+            " together. It does not say that either causes the other."
+        )
+        weakest = f" The weakest is {pair(np.nanargmin(np.abs(values)))}." if len(values) > 1 else ""
+        yield f"The strongest here is {pair(np.nanargmax(np.abs(values)))}.{weakest}"
+
     def saved(self, options: Options) -> Matrix:
         return lower_triangle(self.found.matrix, self.names).having(Traits(self.measure.kind, self.found.fewest))
 

@@ -33,6 +33,11 @@ class FactorFit(Fit):
     def sections(self) -> Iterable[Section]:
         return report.sections(self.options, self.factoring, self.uncertainty)
 
+    def explanation(self) -> Iterable[str]:
+        from interp.procedures.factor.explanation import explanation
+
+        return explanation(self.factoring, self.options["SALIENT"])
+
     def plots(self) -> Iterable[Plot]:
         printed = LoadingTables(self.options, self.factoring).in_print_order(self.factoring.solution.pattern)
         return plots.plots(self.factoring, printed, self.wording)

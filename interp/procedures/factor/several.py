@@ -87,6 +87,16 @@ class SeveralFits(Fit):
             footnote=lacking,
         )
 
+    def explanation(self) -> Iterator[str]:
+        numbers = sorted({found.number for found in self._rules.values()})
+        yield "\n".join(f"{rule}: keep {found.number}." for rule, found in self._rules.items())
+        agreement = f"The rules agree on {numbers[0]}." if len(numbers) == 1 else "The rules disagree, as is common."
+        yield (
+            f"{agreement} Each further factor fits better, so fit alone cannot choose. Parallel analysis keeps those"
+            " that random data would not give. Look at the solutions near that number, and prefer one whose factors"
+            " each have three variables or more, and can be named."
+        )
+
     def plots(self) -> Iterator[Plot]:
         rule = self._rules.get(_OF_COMPONENTS) or next(iter(self._rules.values()))
         chance = retaining.chance_for_a_picture(self._given, rule, 0)

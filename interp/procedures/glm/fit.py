@@ -16,6 +16,7 @@ from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names, numbered
 from interp.model.plots import Axis, Layer, Panel, Plot, broken
 from interp.model.results import Result, Table, Text
+from interp.procedures.explaining import verdict
 from interp.procedures.glm import tables
 from interp.procedures.glm.fitting import Fitted
 from interp.procedures.grouping import used_sentence
@@ -75,6 +76,21 @@ class GlmFit(Fit):
             yield Section(self._levene(place))
         if len(self._responses) > 1 and self._effects:
             yield Section([tables.multivariate_table(self._effects, self._model.error)])
+
+    def explanation(self) -> Iterator[str]:
+        if self._as_regression:
+            yield from self._as_regression.explanation()
+            return
+        yield "Each term is tested for what it adds to all the others."
+        for place, response in enumerate(self._responses):
+            for effect, products in self._effects.items():
+                test = products.against(self._model.error, place)
+                yield (
+                    f"{verdict(test.p, f'{effect} helps to account for {response}')} In these cases it accounts for"
+                    f" {test.partial_eta_squared:.1%} of the variation that the other terms leave."
+                )
+        if any(len(effect.pieces) > 1 for effect in self.fitted.stated.effects):
+            yield "An interaction, a*b, means that the effect of a depends on b. Where there is one, read it first."
 
     @cached_property
     def _effects(self) -> dict[str, Products]:

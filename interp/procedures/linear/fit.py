@@ -14,6 +14,7 @@ from interp.model.matrix import Matrix
 from interp.model.names import Names
 from interp.model.plots import Axis, Deferred, Layer, Panel, Plot
 from interp.model.results import Text
+from interp.procedures.explaining import verdict
 from interp.procedures.grouping import used_sentence
 from interp.procedures.linear import report
 from interp.procedures.linear.model import Model
@@ -61,6 +62,20 @@ class RegressionFit(Fit):
         yield Section(report.analysis_of_variance(found))
         yield Section(report.unusual_cases(found, self.group.case_numbers[self.complete], self.decimals))
         yield Section(report.durbin_watson(found, self.decimals))
+
+    def explanation(self) -> Iterator[str]:
+        found, response, first = self.found, self.model.response, int(self.model.has_constant)
+        whole = f"variance of {response}" if self.model.has_constant else f"sum of squares of {response} about 0"
+        yield f"In these cases the model accounts for {found.r_squared:.1%} of the {whole}."
+        held = ", with the other terms held constant" if len(self.model.predictors) > 1 else ""
+        for effect, slope, p in list(zip(self.model.effects, found.coefficients, found.p, strict=True))[first:]:
+            yield (
+                f"One more unit of {effect} goes with {abs(slope):.4g} {'less' if slope < 0 else 'more'} of"
+                f" {response}{held}. {verdict(p, 'this slope differs from 0')}"
+            )
+        if any(len(predictor) > 1 for predictor in self.model.predictors):
+            yield "Where a variable is in a product too, its own slope is that at which the rest of the product is 0."
+        yield "A slope says what goes with what. It does not show a cause."
 
     def _cases_used(self) -> Text:
         return Text(used_sentence(self.data, self.group, self.found.n))

@@ -12,6 +12,7 @@ from interp.procedures.match import report, saves
 from interp.procedures.match.comparing import Matching
 from interp.procedures.match.diagnoses import diagnoses_of
 from interp.procedures.match.invariance import Invariance
+from interp.procedures.match.wording import band
 from interp.runtime.fit import Fit, Section
 from interp.storage.locating import Location
 
@@ -33,6 +34,18 @@ class MatchFit(Fit):
             if not any(diagnosis.keyed_otherwise for diagnosis in self.diagnoses):
                 more += self.invariance.sentences()
         yield Section(report.summary(self.matching, self.diagnoses, more))
+
+    def explanation(self) -> Iterator[str]:
+        yield (
+            "Two solutions may have the same factors in another order, or with signs reversed. So MATCH pairs them"
+            " for the highest total congruence, which is 1 for loadings that are proportional and 0 for those at"
+            " right angles."
+        )
+        for comparison in self.matching.comparisons:
+            pairs = zip(comparison.pair_names, comparison.values, strict=True)
+            lines = (f"{name}: {abs(value):.3f} in size, which counts as {band(value)}." for name, value in pairs)
+            yield "\n".join([f"{comparison.first.name} against {comparison.second.name}:", *lines])
+        yield from (text.text for text in report.summary(self.matching, self.diagnoses, ()))
 
     def plots(self) -> Iterable[Plot]:
         return report.plots(self.matching)

@@ -99,6 +99,15 @@ class Reliability(Fit):
             "N": given.n or math.nan,
         }
 
+    def explanation(self) -> Iterator[str]:
+        yield from self.warnings()
+        if self._alpha > 0:
+            yield (
+                f"Alpha is {self._alpha:.3f}. If the {len(self._signs)} items measure one thing equally well, with"
+                f" unrelated errors, about {self._alpha:.0%} of the variance of their sum is that thing, and the rest"
+                " is error. More items raise alpha, and a high value does not show that they measure one thing."
+            )
+
     def sections(self) -> Iterator[Section]:
         yield Section(self._results())
 

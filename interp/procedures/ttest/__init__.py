@@ -20,6 +20,7 @@ from interp.model.data import Variable
 from interp.model.labels import shown_name
 from interp.model.matrix import Matrix, missing, spelled
 from interp.model.results import Result, Table, Text
+from interp.procedures.explaining import verdict
 from interp.procedures.grouping import levels_of, used_sentence
 from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit, Section
@@ -61,6 +62,17 @@ class _Comparisons(Fit):
         table = Matrix.of(rows, comparison.tests, ["Difference", "Lower", "Upper", "t", "df", "P", "Cohen's d"])
         footnote = f"{comparison.footnote} The interval is of {100 * self.confidence:g}%, and P is two-sided."
         yield Table("t test", table, {"df": 0 if len(rows) == 1 else 1}, footnote=footnote)
+
+    def explanation(self) -> Iterator[str]:
+        for comparison in self.each:
+            name, test = next(iter(comparison.tests.items()))
+            low, high = test.limits(self.confidence)
+            yield (
+                f"{comparison.title} ({name.lower()}). {comparison.footnote} The difference comes to"
+                f" {test.difference:.3f}, or"
+                f" {abs(test.d):.2f} standard deviations. The {100 * self.confidence:g}% interval is {low:.3f} to"
+                f" {high:.3f}. {verdict(test.p, 'there is a difference in the population')}"
+            )
 
     def saved(self, options: Options) -> Matrix:
         tests = [

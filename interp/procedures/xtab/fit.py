@@ -15,6 +15,7 @@ from interp.errors import SycError
 from interp.model.joining import stacked_by_name
 from interp.model.matrix import Floats, Matrix
 from interp.model.results import ColumnGroup, Result, Table, Text
+from interp.procedures.explaining import verdict
 from interp.runtime.fit import Fit, Section
 from interp.stats import contingency
 
@@ -75,6 +76,17 @@ class Tabulation(Fit):
                     self._crossed(counts, title, derive, 1), "SHORT" if name in (self.asked or ["ROWPCT"]) else "MEDIUM"
                 )
             yield Section([self._tests(counts)])
+
+    def explanation(self) -> Iterator[str]:
+        yield from self.warnings()
+        for counts in self.tables:
+            if not self._obstacle(counts):
+                found, ((down, _), (across, _)) = _figures(counts.cells), counts.levels
+                yield (
+                    "Pearson's chi-square compares the counts with those that unrelated variables would give."
+                    f" {verdict(found['P'], f'{down} and {across} are related')} Cramer's V, which runs from 0 for no"
+                    f" relation to 1 for a perfect one, is {found['V']:.3f}."
+                )
 
     def _one_way(self, counts: Counts) -> Table:
         ((variable, names),), percent = counts.levels, 100 * counts.cells / counts.cells.sum()
