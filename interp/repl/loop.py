@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import io
 import sys
 import traceback
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from threading import Thread
 
@@ -20,9 +21,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output.plain_text import PlainTextOutput
 from prompt_toolkit.utils import is_dumb_terminal
 
+from interp.declarations.commands import Command
 from interp.errors import SycError
 from interp.repl.completion import CommandCompleter
 from interp.repl.highlighting import STYLE, CommandLexer
+from interp.repl.pager import show_in_pages
 from interp.repl.toolbar import toolbar
 from interp.repl.tutor import WORDS, Tutor
 from interp.runtime.handlers import Quit
@@ -90,6 +93,11 @@ class _Conversation:
         text = tutor.reply_to(typed) if tutor else typed
         if text is None:
             return
+        if self._is_help(text):
+            with redirect_stdout(io.StringIO()) as page:
+                self.interpreter.run("<prompt>", text)
+            show_in_pages(page.getvalue())
+            return
         try:
             lessons = self.interpreter.run("<prompt>", text)
         except KeyboardInterrupt:
@@ -102,6 +110,11 @@ class _Conversation:
             self.tutor = Tutor(self.runtime, lessons[-1].name, print)
         elif tutor:
             tutor.review()
+
+    def _is_help(self, text: str) -> bool:
+        statement = None if "\n" in text.strip() else Lines("", text).statement()
+        command = statement and self.runtime.catalog.find(statement.word.text, self.runtime.state.module)
+        return isinstance(command, Command) and command.subject == "topic"
 
     def _toolbar(self) -> str:
         in_lesson = self.tutor and self.tutor.active

@@ -25,7 +25,7 @@ from interp.repl.completion import CommandCompleter
         ("USE data/", ["'data/wave 1.csv'"]),
         ("SAVE f / lo", ["LOADINGS"]),
         ("MATCH lo", ["loadings"]),
-        ("HELP cong", ["CONGRU"]),
+        ("HELP cong", ["CONGRU", "congruence"]),
         ("TUTORIAL pa", ["pairing"]),
     ],
 )

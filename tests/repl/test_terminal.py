@@ -116,3 +116,13 @@ def test_a_graph_is_whole_on_a_small_screen_once_the_prompt_is_back():
     terminal.type("USE holzinger\nPLOT visual*cubes / ELL\n", "distribution. > holzinger: 301 cases")
     assert "VISUAL against CUBES" in terminal.text
     assert terminal.leave() == 0
+
+
+def test_long_help_comes_a_screen_at_a_time():
+    terminal = Terminal(size=(24, 80))
+    terminal.type("? match\n", "Space shows more")
+    assert "> ? match MATCH" in terminal.text
+    assert "Example" not in terminal.raw
+    terminal.type("q", "Tab completes")
+    terminal.type("6*7\n", "42.000")
+    assert terminal.leave() == 0
