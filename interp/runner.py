@@ -14,8 +14,9 @@ from interp import render
 from interp.api import full_catalog
 from interp.errors import SycError
 from interp.formats.decoding import decode
-from interp.model.results import Note, Output
+from interp.model.results import Echo, Note, Output
 from interp.render import text
+from interp.render.commands import without_note
 from interp.render.gallery import Gallery
 from interp.runtime.checker import Checker
 from interp.runtime.handlers import Quit
@@ -24,6 +25,8 @@ from interp.runtime.state import Runtime
 from interp.storage.locating import Location
 
 _STANDARD_INPUT = Path("-")
+_LESSON_SUFFIX = ".toml"
+_DOCUMENT_SUFFIXES = (*render.FORMS["markdown"], _LESSON_SUFFIX)
 
 
 class Job(NamedTuple):
@@ -47,8 +50,13 @@ class _Outlet:
         self.collected: list[Output] = []
         self.failed = False
         self.at_prompt = False
+        self.in_document = False
 
     def deliver(self, output: Output) -> None:
+        if self.in_document and isinstance(output, Echo):
+            output = Echo(without_note(output.text), wanted=True)
+            if not output.text:
+                return
         if not self.streams:
             self.collected.append(output)
         if isinstance(output, Note):
@@ -72,6 +80,8 @@ def _width(stream: TextIO) -> int | None:
 def run(job: Job) -> int:
     """The exit status. A SycError from here means that the call itself was wrong."""
     streams = job.form in ("", "text") and not job.output
+    if job.form in render.BINARY_FORMS and not job.output:
+        raise SycError(f"The form {job.form} is not text, so it needs a file.", hint=f"Add -o report.{job.form}.")
     outlet = _Outlet(streams)
     runtime = _runtime(job, outlet)
     paths = [path for given in job.paths for path in _command_files(runtime, given, job.check)]
@@ -111,10 +121,12 @@ def _command_files(runtime: Runtime, path: Path, check: bool) -> list[Path]:
     return [path if exists else runtime.storage.folders.locate_commands(str(path))]
 
 
-def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | Checker], object]]:
+def _tasks(job: Job, paths: Sequence[Path], outlet: _Outlet) -> Iterator[Callable[[Interpreter | Checker], object]]:
     def run_path(path: Path, driver: Interpreter | Checker) -> None:
         if path == _STANDARD_INPUT:
             driver.run("<stdin>", decode(sys.stdin.buffer.read()))
+        elif path.suffix.lower() in _DOCUMENT_SUFFIXES:
+            _run_document(path, driver, job.answers or job.check, outlet)
         else:
             driver.run_file(path)
 
@@ -125,9 +137,23 @@ def _tasks(job: Job, paths: Sequence[Path]) -> Iterator[Callable[[Interpreter | 
         yield partial(run_path, _STANDARD_INPUT)
 
 
+def _run_document(path: Path, driver: Interpreter | Checker, with_answers: bool, outlet: _Outlet) -> None:
+    from interp.teaching import documents, handouts
+
+    parts = handouts.read(path, with_answers) if path.suffix.lower() == _LESSON_SUFFIX else documents.read(path)
+    if isinstance(driver, Checker):
+        documents.check(path, parts, driver)
+        return
+    outlet.in_document = True
+    try:
+        documents.run(path, parts, driver)
+    finally:
+        outlet.in_document = False
+
+
 def _check(job: Job, paths: Sequence[Path], outlet: _Outlet) -> None:
     """Each file by itself, since a folder of old scripts is not one run."""
-    for task in _tasks(job, paths):
+    for task in _tasks(job, paths, outlet):
         try:
             task(Checker(_runtime(job, outlet), outlet.report))
         except SycError as error:
@@ -138,7 +164,7 @@ def _execute(job: Job, paths: Sequence[Path], runtime: Runtime, outlet: _Outlet)
     interpreter = Interpreter(runtime, outlet.report if job.keep_going else None)
     try:
         with suppress(Quit):
-            for task in _tasks(job, paths):
+            for task in _tasks(job, paths, outlet):
                 try:
                     task(interpreter)
                 except SycError as error:

@@ -72,7 +72,7 @@ def test_what_runs_and_in_which_order(arguments, status, printed, call):
         (["--example", "zzz"], "--example lists them"),
         (["-c", "NEW", "-o", "r.csv"], "not for printed output. Printed output goes to"),
         (["-c", "NEW", "-o", "r.PDF", "--format", "html"], "does not write reports as .pdf"),
-        (["-c", "NEW", "-o", "r.docx", "--format", "text"], "does not write reports as .docx"),
+        (["-c", "NEW", "-o", "r.odt", "--format", "text"], "does not write reports as .odt"),
         (["-c", "NEW", "-o", "r.md", "--format", "text"], "contradicts the suffix of r.md"),
         (["s.txt", "-o", "s.txt"], "which this run uses"),
     ],
@@ -85,7 +85,7 @@ def test_a_wrong_call_says_why(arguments, message, call):
     assert message in done.err
 
 
-STARTS = {"text": "hello", "json": "[", "markdown": "```", "html": "<!DOCTYPE html>"}
+STARTS = {"text": "hello", "json": "[", "markdown": "hello", "html": "<!DOCTYPE html>"}
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_each_form_goes_once_to_standard_output(form, call):
         call("--format", form, "-c", "NOTE 'hello'", terminal=["stdin"]),
     ):
         assert done.out.startswith(STARTS[form])
-        assert done.out.count("hello") == (1 if form == "text" else 2)
+        assert done.out.count("hello") == (2 if form == "json" else 1)
 
 
 def test_a_report_never_replaces_data_that_the_run_turned_out_to_read(call):

@@ -1,6 +1,7 @@
 """What commands show. Renderers decide how it looks."""
 
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -73,6 +74,16 @@ class Text(NamedTuple):
     """It only says which pictures there are, so a report that has them leaves it out."""
 
 
+class Prose(NamedTuple):
+    """The Markdown that stands between the commands of a document."""
+
+    text: str
+    folder: Path = Path()
+    """Where its pictures are looked for."""
+    links: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+    """The links that are defined by name anywhere in the document."""
+
+
 class Echo(NamedTuple):
     """A command about to run. Reports always show it; plain text shows it where it is `wanted`."""
 
@@ -95,7 +106,7 @@ class Note(NamedTuple):
 
 
 Result = Table | Heading | Text | Plot
-Output = Result | Echo | Note
+Output = Result | Echo | Note | Prose
 
 
 def is_stand_in(output: Output) -> bool:

@@ -18,10 +18,13 @@ FORMS = {
     "json": (".json",),
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm"),
+    "docx": (".docx",),
+    "latex": (".tex",),
 }
+BINARY_FORMS = ("docx",)
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg", ".tif", ".tiff")
 _BY_SUFFIX = {suffix: form for form, suffixes in FORMS.items() for suffix in suffixes}
-_NOT_WRITTEN = (*PICTURE_SUFFIXES, ".doc", ".docx", ".odt", ".rtf", ".tex", ".ps", ".xml", ".ipynb", ".syo")
+_NOT_WRITTEN = (*PICTURE_SUFFIXES, ".doc", ".odt", ".rtf", ".ps", ".xml", ".ipynb", ".syo")
 
 
 def is_plain_text(path: PurePath) -> bool:
@@ -34,7 +37,7 @@ def form_of(path: PurePath, asked: str = "") -> str:
     implied = _BY_SUFFIX.get(suffix)
     if not implied and (suffix in _NOT_WRITTEN or not asked):
         written = listing(suffixes[0] for suffixes in FORMS.values())
-        hint = f"It writes {written}. A browser prints the .html as PDF, and Word opens it."
+        hint = f"It writes {written}. A browser prints the .html as PDF."
         raise SycError(f"sycrun does not write reports as {suffix}.", hint=hint)
     if asked and implied not in (None, "text", asked):
         raise SycError(f"The form {asked} contradicts the suffix of {path.name}.")
@@ -47,3 +50,11 @@ def report(form: str, outputs: Iterable[Output], gallery: Gallery | None = None)
 
     text: str = import_module(f"{__name__}.{form}").report(outputs, gallery or Gallery())
     return text
+
+
+def content(form: str, outputs: Iterable[Output], gallery: Gallery) -> bytes:
+    """A report in any form, as its file holds it."""
+    if form not in BINARY_FORMS:
+        return report(form, outputs, gallery).encode(errors="replace")
+    written: bytes = import_module(f"{__name__}.{form}").report(outputs, gallery)
+    return written

@@ -20,6 +20,7 @@ class Figure(NamedTuple):
 
     description: str
     address: str
+    content: bytes
 
 
 _IN_REPORTS: WeakKeyDictionary[Plot, Picture] = WeakKeyDictionary()
@@ -49,24 +50,28 @@ class Gallery:
             if isinstance(output, Plot):
                 plots += 1
                 if plots <= _MOST_IN_A_REPORT:
-                    yield from self._figure(output, as_files and bool(self._folder))
+                    yield from self._figure(output, as_files)
             elif not is_stand_in(output):
                 yield output
         if plots > _MOST_IN_A_REPORT:
-            yield self._warning(f"Only the first {_MOST_IN_A_REPORT} of {plots:,} plots are drawn.")
+            yield self.warning(f"Only the first {_MOST_IN_A_REPORT} of {plots:,} plots are drawn.")
 
     def _figure(self, plot: Plot, as_file: bool) -> Iterator[Figure | Note]:
         if plot not in _IN_REPORTS:
             _IN_REPORTS[plot] = picture(plot, ".png")
         content, faults = _IN_REPORTS[plot]
-        if as_file:
-            address = f"{self._folder}/{len(self.files) + 1}-{plot.kind}.png"
+        yield self.hang(content, f"{plot.kind}.png", plot.heading or plot.kind, as_file)
+        yield from map(self.warning, faults)
+
+    def hang(self, content: bytes, name: str, description: str, as_file: bool = False) -> Figure:
+        """Give a picture its place. The name ends in .png or .jpeg."""
+        if as_file and self._folder:
+            address = f"{self._folder}/{len(self.files) + 1}-{name}"
             self.files[address] = content
         else:
-            address = f"data:image/png;base64,{b64encode(content).decode()}"
-        yield Figure(plot.heading or plot.kind, address)
-        yield from map(self._warning, faults)
+            address = f"data:image/{name.rpartition('.')[2]};base64,{b64encode(content).decode()}"
+        return Figure(description, address, content)
 
-    def _warning(self, text: str) -> Note:
+    def warning(self, text: str) -> Note:
         self.faults.append(text)
         return Note(text, "warning")

@@ -1,4 +1,4 @@
-"""A table's cells as strings, which the text, Markdown and HTML forms then lay out."""
+"""A table's cells as strings, which each form of report then lays out."""
 
 from __future__ import annotations
 

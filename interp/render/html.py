@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from html import escape
-from itertools import groupby
 from pathlib import Path
 
 from interp.errors import printable
-from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text
+from interp.model.results import Echo, Heading, Note, Output, Plot, Prose, Table, Text
+from interp.render.commands import gathered
 from interp.render.gallery import Figure, Gallery
 from interp.render.grid import GridColumn, grid_of
 
@@ -16,30 +16,41 @@ _PANEL_CHARACTERS = 105
 
 
 def report(outputs: Iterable[Output], gallery: Gallery) -> str:
+    outputs = list(outputs)
+    if any(isinstance(output, Prose) for output in outputs):
+        from interp.render.prose.html import Writer
+
+        writer = Writer(outputs, gallery)
+        parts = [
+            writer.written(output) if isinstance(output, Prose) else _element(output, shorten=False)
+            for output in gathered(gallery.with_figures(outputs))
+        ]
+        title, body = writer.outline.title, _styled(parts, "sycrun document")
+    else:
+        title, body = "", fragment(outputs, gallery)
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n<title>sycrun report</title>\n'
-        f"</head>\n<body>\n{fragment(outputs, gallery)}</body>\n</html>\n"
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title or 'sycrun report')}</title>\n</head>\n<body>\n{body}</body>\n</html>\n"
     )
 
 
 def fragment(outputs: Iterable[Output], gallery: Gallery, shorten: bool = False) -> str:
     """The part that can also stand in a notebook."""
+    return _styled([_element(output, shorten) for output in gathered(gallery.with_figures(outputs))], "sycrun")
+
+
+def _styled(parts: list[str], classes: str) -> str:
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
-    parts = []
-    for is_command, run in groupby(gallery.with_figures(outputs), key=lambda output: isinstance(output, Echo)):
-        if is_command:
-            commands = "\n".join(output.text for output in run if isinstance(output, Echo))
-            parts.append(f'<pre class="commands">{escape(commands)}</pre>')
-        else:
-            parts += [_element(output, shorten) for output in run]
-    return f'<style>\n{style}</style>\n<div class="sycrun">\n' + "\n".join(parts) + "\n</div>\n"
+    return f'<style>\n{style}</style>\n<div class="{classes}">\n' + "\n".join(parts) + "\n</div>\n"
 
 
 def _element(output: Output | Figure, shorten: bool) -> str:
     match output:
         case Table():
             return "".join(_table(output, shorten))
+        case Echo():
+            return f'<pre class="commands">{escape(output.text)}</pre>'
         case Heading():
             return f"<h2>{escape(output.text)}</h2>"
         case Figure():

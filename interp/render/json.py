@@ -11,7 +11,7 @@ import numpy as np
 
 from interp.model.matrix import Matrix, missing
 from interp.model.plots import Axis, Layer, Numbers
-from interp.model.results import Echo, Heading, Note, Output, Plot, Table, Text, is_stand_in
+from interp.model.results import Echo, Heading, Note, Output, Plot, Prose, Table, Text, is_stand_in
 from interp.render.gallery import Gallery
 
 
@@ -39,6 +39,8 @@ def _entry(output: Output) -> dict[str, Any]:
             }
         case Heading():
             return {"type": "heading", "text": output.text}
+        case Prose():
+            return {"type": "prose", "text": output.text}
         case Echo():
             return {"type": "command", "text": output.text}
         case Note():

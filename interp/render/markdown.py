@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from interp.errors import printable
-from interp.model.results import Echo, Heading, Note, Output, Table, Text
+from interp.model.results import Echo, Heading, Note, Output, Prose, Table, Text
+from interp.render.commands import gathered
 from interp.render.gallery import Figure, Gallery
 from interp.render.grid import GridColumn, grid_of
 
@@ -17,19 +18,9 @@ _MARKUP = re.compile(r"[\\`*\[\]|~<>&#]|\$(?=.*\$)|(?<![^\W_])_|_(?![^\W_])|^[-+
 
 
 def report(outputs: Iterable[Output], gallery: Gallery) -> str:
-    blocks: list[str] = []
-    commands: list[str] = []
-    for output in gallery.with_figures(outputs, as_files=True):
-        if isinstance(output, Echo):
-            commands.append(output.text)
-        elif block := _block(output):
-            if commands:
-                blocks.append(fenced("\n".join(commands)))
-                commands = []
-            blocks.append(block)
-    if commands:
-        blocks.append(fenced("\n".join(commands)))
-    return "\n\n".join(blocks) + "\n"
+    shown = (output for output in outputs if not (isinstance(output, Note) and output.level == "note"))
+    blocks = map(_block, gathered(gallery.with_figures(shown, as_files=True)))
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def escaped(text: str) -> str:
@@ -49,7 +40,9 @@ def _block(output: Output | Figure) -> str:
             return f"![{escaped(output.description)}]({quote(output.address, safe='/:;,+=')})"
         case Heading():
             return f"## {escaped(output.text)}"
-        case Text(verbatim=True) | Note(level="error"):
+        case Prose():
+            return output.text
+        case Echo() | Text(verbatim=True) | Note(level="error"):
             return fenced(output.text)
         case Text():
             return "  \n".join(map(escaped, output.text.split("\n")))

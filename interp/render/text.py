@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
-from interp.model.results import Echo, Heading, Output, Plot, Table, Text
+from interp.model.results import Echo, Heading, Output, Plot, Prose, Table, Text
 from interp.render.gallery import Gallery
 from interp.render.grid import GridColumn, grid_of, span_width
 
@@ -30,6 +30,8 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
             lines = output.text.split("\n")
         case Text():
             lines = wrapped(output.text, width)
+        case Prose():
+            lines = ["", *wrapped(output.text.expandtabs(4), width)]  # A command before it ends with no blank line.
         case Plot(is_asked_for=True):
             from interp.render import characters
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ from interp.storage.ledger import Entry, Ledger
 from interp.storage.locating import Location
 from interp.storage.order import CaseOrder
 
+_NOT_IN_A_LATEX_PATH = re.compile(r"[^\w.-]")
 _MAY_NOT_REPLACE: Mapping[Content, tuple[Relation, ...]] = {
     "data": (),
     "step": ("source",),
@@ -139,7 +141,7 @@ class Storage:
         if known and (known.was_read or known.content):
             raise SycError(f"The output would replace {path.name}, which this run uses.", hint="Choose another name.")
         if path.suffix.lower() in {*formats.BY_SUFFIX, *COMMAND_SUFFIXES} - {".txt", ".dat"}:
-            hint = "Printed output goes to .txt, .md, .html or .json. SAVE writes results as data."
+            hint = "Printed output goes to .txt, .md, .html, .docx, .tex or .json. SAVE writes results as data."
             raise SycError(f"{path.name} is a name for data or commands, not for printed output.", hint=hint)
         render.form_of(path, form)
         if in_use:
@@ -149,8 +151,10 @@ class Storage:
         """A text file that is no report of ours may be data, which a run that `failed` never got to read."""
         self.require_fit_for_report(place, form)
         path = place.path
-        gallery = Gallery(f"{path.stem}-figures")
-        text = render.report(render.form_of(path, form), outputs, gallery)
+        form = render.form_of(path, form)
+        stem = _NOT_IN_A_LATEX_PATH.sub("_", path.stem) if form == "latex" else path.stem
+        gallery = Gallery(f"{stem}-figures")
+        report = render.content(form, outputs, gallery)
         for name, content in gallery.files.items():
             self.write_bytes(Location(path.parent / name, name), content)
         for fault in gallery.faults:
@@ -158,8 +162,9 @@ class Storage:
         may_be_data = render.is_plain_text(path) and self._is_foreign(path, is_data=False)
         if may_be_data and failed:
             self.note(f"{path.name} was left as it is, since the run failed and that file is not an earlier report.")
-        elif text or not may_be_data:
-            self.write_bytes(place, text.encode(errors="replace"), keeps_old=may_be_data)
+        elif report or not may_be_data:
+            may_be_a_paper = form in ("docx", "latex") and self._is_foreign(path, is_data=False)
+            self.write_bytes(place, report, keeps_old=may_be_data or may_be_a_paper)
 
     def write_commands(self, place: Location, text: str) -> None:
         known = self._known.find(place.path)

@@ -1,0 +1,113 @@
+"""A document is prose and blocks of commands, which run in one session. In Markdown the blocks are fenced as `syc`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from interp.formats.decoding import read_text
+from interp.model.results import Echo, Prose
+from interp.render.prose import Node, faults, parser
+from interp.runtime.checker import Checker
+from interp.runtime.handlers import Quit
+from interp.runtime.interpreter import Interpreter
+from interp.runtime.state import Runtime
+from interp.syntax.statements import is_comment
+
+_LANGUAGE = re.compile(r"\s*\{?\.?syc\b", re.IGNORECASE)
+_TITLE = re.compile(r"""^title:[ \t]*(["']?)(.+?)\1[ \t]*$""", re.MULTILINE)
+
+
+class Block(NamedTuple):
+    commands: str
+    line: int
+    """Of the file, where the commands start."""
+    is_shown: bool = True
+
+
+Part = Prose | Block
+
+
+def read(path: Path) -> list[Part]:
+    lines = re.split(r"\r\n|\r|\n", read_text(path).removeprefix("\ufeff"))
+    found: dict[str, Any] = {}
+    root = Node(parser(front_matter=True).parse("\n".join(lines), found))
+    parts: list[Part] = []
+    reached = 0
+
+    def add_prose(text: str) -> None:
+        if text.strip():
+            parts.append(Prose(text.lstrip("\n").rstrip(), path.parent, found.get("references", {})))
+
+    for node in root.walk():
+        if node.type == "front_matter" and node.map:
+            if title := _TITLE.search(node.content):
+                add_prose(f"# {title[2]}")
+            reached = node.map[1]
+        elif node.type == "fence" and node.map and _LANGUAGE.match(node.info):
+            start, end = node.map
+            add_prose("\n".join(lines[reached:start]))
+            parts.append(Block(node.content.rstrip(), start + 2))
+            _outdent_rest_of_item(node, lines)
+            reached = end
+    add_prose("\n".join(lines[reached:]))
+    return parts
+
+
+def _outdent_rest_of_item(fence: Node, lines: list[str]) -> None:
+    """Once a block has cut a list's item in two, its indented second half would read as code."""
+    item = fence.parent
+    if item and item.type == "list_item" and item.map and fence.map:
+        indent = lines[fence.map[0]].index(fence.markup)
+        for place in range(fence.map[1], item.map[1]):
+            lines[place] = re.sub(rf"^[ \t]{{0,{indent}}}", "", lines[place])
+        lines[item.map[1] - 1] += "\n"  # Or the next item would run on in the same paragraph.
+
+
+def run(path: Path, parts: Sequence[Part], interpreter: Interpreter) -> None:
+    runtime = interpreter.runtime
+    with runtime.storage.folders.beside(path):
+        for part in parts:
+            if isinstance(part, Prose):
+                runtime.emit(part)
+                _warn_of_faults(part, runtime)
+                continue
+            # QUIT ends only its block, or the rest of the document would be lost without a word.
+            with nullcontext() if part.is_shown else runtime.silenced(), suppress(Quit):
+                interpreter.run(str(path), _at_their_lines([part]))
+                if comments := _closing_comments(part.commands):
+                    runtime.emit(Echo(comments, wanted=True))
+
+
+def check(path: Path, parts: Sequence[Part], checker: Checker) -> None:
+    for part in parts:
+        if isinstance(part, Prose):
+            _warn_of_faults(part, checker.runtime)
+    with checker.runtime.storage.folders.beside(path):
+        checker.run(str(path), _at_their_lines([part for part in parts if isinstance(part, Block)]))
+
+
+def _warn_of_faults(prose: Prose, runtime: Runtime) -> None:
+    for fault in faults(prose):
+        runtime.warn(fault)
+
+
+def _at_their_lines(blocks: Sequence[Block]) -> str:
+    """The commands with blank lines in place of the prose, so that an error gives the file's own line."""
+    lines: list[str] = []
+    for block in blocks:
+        lines += [""] * (block.line - 1 - len(lines))
+        lines += block.commands.split("\n")
+    return "\n".join(lines)
+
+
+def _closing_comments(commands: str) -> str:
+    """The interpreter shows a comment with the command after it, and these have none."""
+    lines = commands.split("\n")
+    start = len(lines)
+    while start and (is_comment(lines[start - 1]) or not lines[start - 1].strip()):
+        start -= 1
+    return "\n".join(lines[start:]).strip()
