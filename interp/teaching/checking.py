@@ -131,6 +131,8 @@ def _slip_behind(found: Matrix, name: str, model: Runtime) -> str:
     head, _, formula = _command_behind(name, model).partition("=")
     if not re.match(r"\s*MAT\s", head, re.IGNORECASE):
         return ""
+    if re.search(rf"\b{re.escape(name)}\b", formula, re.IGNORECASE):
+        return ""  # The formula has replaced its own input, so it cannot be tried again.
     scratch = Runtime(model.catalog, lambda output: None)
     for pattern, replacement, remark in _SLIPS:
         mistaken, changes = re.subn(pattern, replacement, formula, flags=re.IGNORECASE)
