@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from interp.formats.decoding import read_text
-from interp.model.results import Echo, Prose
+from interp.model.results import Echo, Prose, Table
 from interp.render.prose import Node, faults, parser
 from interp.runtime.checker import Checker
 from interp.runtime.handlers import Quit
@@ -18,6 +18,7 @@ from interp.runtime.state import Runtime
 from interp.syntax.statements import is_comment
 
 _LANGUAGE = re.compile(r"\s*\{?\.?syc\b", re.IGNORECASE)
+_MOST_ROWS_PRINTED = 25
 _TITLE = re.compile(r"""^title:[ \t]*(["']?)(.+?)\1[ \t]*$""", re.MULTILINE)
 
 
@@ -26,6 +27,8 @@ class Block(NamedTuple):
     line: int
     """Of the file, where the commands start."""
     is_shown: bool = True
+    matrices: Sequence[str] = ()
+    """Those to print afterwards, if they are small."""
 
 
 Part = Prose | Block
@@ -78,6 +81,7 @@ def run(path: Path, parts: Sequence[Part], interpreter: Interpreter) -> None:
             # QUIT ends only its block, or the rest of the document would be lost without a word.
             with nullcontext() if part.is_shown else runtime.silenced(), suppress(Quit):
                 interpreter.run(str(path), _at_their_lines([part]))
+                _print_small(part.matrices, runtime)
                 if comments := _closing_comments(part.commands):
                     runtime.emit(Echo(comments, wanted=True))
 
@@ -88,6 +92,12 @@ def check(path: Path, parts: Sequence[Part], checker: Checker) -> None:
             _warn_of_faults(part, checker.runtime)
     with checker.runtime.storage.folders.beside(path):
         checker.run(str(path), _at_their_lines([part for part in parts if isinstance(part, Block)]))
+
+
+def _print_small(names: Sequence[str], runtime: Runtime) -> None:
+    for name in names:
+        if name in runtime.workspace and (matrix := runtime.workspace[name]).height <= _MOST_ROWS_PRINTED:
+            runtime.emit(Table(name, matrix, style=runtime.state.style))
 
 
 def _warn_of_faults(prose: Prose, runtime: Runtime) -> None:

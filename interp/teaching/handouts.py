@@ -27,10 +27,19 @@ def read(path: Path, with_answers: bool) -> list[Part]:
             parts.append(Prose("\n\n".join(_choices(step)), path.parent))
         # What a later step shows may need what this answer makes.
         if step.answer and (with_answers or any(later.show for later in lesson.steps[place + 1 :])):
-            parts.append(Block(step.answer, _line_of("answer", source, start), is_shown=with_answers))
+            parts.append(Block(step.answer, _line_of("answer", source, start), with_answers, _unprinted(step)))
         if with_answers or step.kind == "reading":
             parts += [Prose(remark, path.parent) for remark in _remarks(step)]
     return parts
+
+
+def _unprinted(step: Step) -> list[str]:
+    """The matrices that an answer computes without a word, which a key should still show."""
+
+    def is_named_by(command: str, name: str) -> bool:
+        return re.search(rf"^\s*{command}{re.escape(name)}\b", step.answer, re.IGNORECASE | re.MULTILINE) is not None
+
+    return [name for name in step.check if is_named_by(r"MAT\s+", name) and not is_named_by(r"SHOW.*\s", name)]
 
 
 def _choices(step: Step) -> Iterator[str]:

@@ -127,7 +127,7 @@ def test_a_handout_has_its_answers_only_if_asked(sycrun):
     for shown in ("Make <code>a</code>.", "<td>49.000</td>", "(b) Yes"):
         assert shown in handout
         assert shown in key
-    for secret in ("MAT a=[7]", "A remark.", "Answer: (b)", "Look again."):
+    for secret in ("MAT a=[7]", "<td>7.000</td>", "A remark.", "Answer: (b)", "Look again."):
         assert secret not in handout
         assert secret in key
 
@@ -135,6 +135,11 @@ def test_a_handout_has_its_answers_only_if_asked(sycrun):
 def test_only_mathematics_passes_as_a_formula():
     assert r"\texttt{\textbackslash{}input\{x\}}" in render.report("latex", [Prose(r"$\input{x}$")])
     assert "<mtext>&lt;b&gt;</mtext>" in render.report("html", [Prose(r"$\text{<b>}$")])
+
+
+def test_the_names_of_text_variables_are_no_formula():
+    page = render.report("html", [Prose("STATE$, SCHOOL$ and R$^2$")])
+    assert ("<p>STATE$, SCHOOL$ and R<math" in page, page.count("<math")) == (True, 1)
 
 
 def test_aligned_equations_are_a_table():

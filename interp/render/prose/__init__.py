@@ -9,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -35,6 +36,7 @@ __all__ = [
 
 FORMULAS = ("math_inline", "math_inline_double", "math_block")
 _SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg"}
+_END_OF_NAME = re.compile(r"(?<=[A-Za-z0-9])\$(?![$^_\\])")
 _LEAST_IN_CONTENTS = 3
 
 
@@ -43,7 +45,18 @@ def parser(front_matter: bool = False) -> MarkdownIt:
     """HTML stays text, and so do the dollars of `$5 and $10`."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     markdown.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
+    markdown.inline.ruler.before("math_inline", "end_of_name", _end_of_name)
     return markdown.use(front_matter_plugin) if front_matter else markdown
+
+
+def _end_of_name(state: StateInline, silent: bool) -> bool:
+    """The dollars of `STATE$, SCHOOL$` open no formula, though that of `R$^2$` does."""
+    if not _END_OF_NAME.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True
 
 
 def tokens(prose: Prose) -> list[Token]:
