@@ -85,7 +85,7 @@ def test_pdflatex_gets_past_other_scripts():
     gallery = Gallery()
     written = render.report("latex", [Text("λ 漢")], gallery)
     assert r"\DeclareUnicodeCharacter{03BB}{\ensuremath{\lambda}}" in written
-    assert gallery.faults == ["pdflatex prints a number in place of 漢. Use xelatex or lualatex."]
+    assert gallery.faults == ["pdflatex prints a number in place of 漢. Use xelatex."]
 
 
 def test_text_stays_text_in_word():

@@ -58,7 +58,7 @@ def _other_scripts(body: str, gallery: Gallery) -> str:
     if not stand_ins:
         return ""
     if numbered := [letter for letter, stand_in in stand_ins.items() if "U+" in stand_in]:
-        gallery.warning(f"pdflatex prints a number in place of {listing(numbered, most=6)}. Use xelatex or lualatex.")
+        gallery.warning(f"pdflatex prints a number in place of {listing(numbered, most=6)}. Use xelatex.")
     declared = [rf"  \DeclareUnicodeCharacter{{{ord(letter):04X}}}{{{text}}}" for letter, text in stand_ins.items()]
     fonts = [rf"  \tryfont{{{script}}}{{{font}}}" for script in _FONTS if script in body for font in _FONTS[script]]
     return "\n".join([r"\ifPDFTeX", *declared, r"\else", *fonts, "\\fi\n"])
