@@ -67,10 +67,10 @@ def _list_examples() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+    original = sys.stdout  # It is not detached, since the terminal's size is asked of it.
+    if isinstance(original, io.TextIOWrapper) and isinstance(original.buffer, io.RawIOBase):
         # Python's unbuffered output passes over a write that falls short, as on a full disk. A buffer reports it.
-        raw = io.FileIO(sys.stdout.fileno(), "w", closefd=False)  # The original stays, to tell the terminal's size.
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, line_buffering=True)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(original.buffer), original.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
