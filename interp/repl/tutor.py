@@ -16,7 +16,6 @@ from interp.teaching.lessons import LETTERS
 WORDS = "HINT, ANSWER, SKIP, QUESTION, BACK, RESTART or LEAVE"
 _WIDTH = 76
 _ROWS_SHOWN, _COLUMNS_SHOWN = 9, 6
-_CHOICE = re.compile(r"\(?([A-Z]|[0-9]{1,3})[.)]?")
 _HARD_SPACE = "\0"
 
 
@@ -52,8 +51,8 @@ class Tutor:
                 self._say("Your place is kept. The same TUTORIAL command takes you back.")
             case "" | "NEXT" if step.kind == "reading":
                 self._go_on(step.then)
-            case _ if step.kind == "choice" and (label := _CHOICE.fullmatch(word)):
-                self._choose(label[1].lower())
+            case _ if step.kind == "choice" and (number := step.choice_meant(text)) is not None:
+                self._choose(number, word.lower())
             case _:
                 return text
         return None
@@ -97,9 +96,8 @@ class Tutor:
             self._say(f"The answer is ({LETTERS[step.correct - 1]}). {self._why(step.correct)}")
         self._go_on(step.then)
 
-    def _choose(self, label: str) -> None:
+    def _choose(self, number: int, label: str) -> None:
         step = self.course.step
-        number = int(label) if label.isdigit() else LETTERS.index(label) + 1
         if not 1 <= number <= len(step.choices):
             self._say(f"There is no choice {label}. {self._how_to_go_on()}")
         elif number == step.correct:

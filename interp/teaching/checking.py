@@ -8,13 +8,14 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.model.data import Data
-from interp.model.matrix import Column, Floats, Matrix, is_text
+from interp.model.matrix import Floats, Matrix, is_text
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
 
+_ROUNDING, _NOISE = 6e-4, 1e-9
 _SLIPS = (
-    (r"\bCOL(?=[A-Z]+\()", "ROW", "was computed along the rows, and the columns are wanted, as in `COLSUM`."),
-    (r"\bROW(?=[A-Z]+\()", "COL", "was computed down the columns, and the rows are wanted, as in `ROWSUM`."),
+    (r"\bCOL(?=[A-Z]+\()", "ROW", "was computed along the rows, and the columns are wanted: `COL`, not `ROW`."),
+    (r"\bROW(?=[A-Z]+\()", "COL", "was computed down the columns, and the rows are wanted: `ROW`, not `COL`."),
     (r"##", "^", "comes from `^`, which multiplies a whole matrix by itself. `##` raises each cell to the power."),
     (r"\^", "##", "comes from `##`, which works cell by cell. `^` multiplies a whole matrix by itself."),
     (r"(?<!#)#(?!#)", "*", "comes from `*`, the matrix product. `#` multiplies cell by cell."),
@@ -63,8 +64,14 @@ def misplaced(name: str, student: Runtime, model: Runtime) -> str:
     for other in student.workspace:
         matrix = student.workspace[other]
         belongs_there = other in model.workspace and _is_right(matrix, other, model)
-        if not belongs_there and _is_right(matrix, name, model):
-            return f"`{other}` has the right numbers, but the name must be `{name}`. `MAT {name}={other}` copies them."
+        if belongs_there or not _is_right(matrix, name, model):
+            continue
+        if name in student.workspace:
+            if other in model.workspace and _is_right(student.workspace[name], other, model):
+                return f"`{name}` holds what belongs in `{other}`: the names are swapped."
+            if sum(_agree(matrix, model.workspace[each]) for each in list(model.workspace)) > 1:
+                continue  # It may be left from an earlier step, and the student's own attempt says more.
+        return f"`{other}` has the right numbers, but the name must be `{name}`. `MAT {name}={other}` copies them."
     ours, theirs = student.state.data, model.state.data
     if ours and _is_right(ours.table.as_matrix(), name, model):
         belongs_there = theirs is not None and _agree(ours.table.as_matrix(), theirs.table.as_matrix())
@@ -204,11 +211,16 @@ def _cosines(first: Floats, second: Floats) -> Floats:
 def _agree(found: Matrix, wanted: Matrix) -> bool:
     if found.shape != wanted.shape or found.text_places != wanted.text_places:
         return False
-    return all(_close(ours, theirs) for ours, theirs in zip(found.columns, wanted.columns, strict=True))
+    pairs = list(zip(found.columns, wanted.columns, strict=True))
+    slack = _slack(np.array([theirs for _, theirs in pairs if not is_text(theirs)]))
+    return all(np.array_equal(ours, theirs) if is_text(ours) else _close(ours, theirs, slack) for ours, theirs in pairs)
 
 
-def _close(ours: Column, theirs: Column) -> bool:
-    """Numbers need agree only as far as the three decimals that are printed."""
-    if is_text(ours):
-        return np.array_equal(ours, theirs)
-    return np.allclose(ours, theirs, rtol=1e-3, atol=6e-4, equal_nan=True)
+def _slack(wanted: Floats) -> float:
+    """The three decimals that are printed, or less where all the numbers are so small that 0 would pass for them."""
+    size = float(np.nanmax(np.abs(wanted), initial=0))
+    return _ROUNDING if size < _NOISE else min(_ROUNDING, size / 50)
+
+
+def _close(ours: Floats, theirs: Floats, slack: float | None = None) -> bool:
+    return np.allclose(ours, theirs, rtol=1e-3, atol=slack or _slack(theirs), equal_nan=True)

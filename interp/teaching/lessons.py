@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from pathlib import Path
 from string import ascii_lowercase
@@ -38,6 +39,17 @@ class Step(NamedTuple):
         if self.choices:
             return "choice"
         return "task" if self.check else "reading"
+
+    def choice_meant(self, typed: str) -> int | None:
+        """From 1: by its own words, its letter or its number. It may be out of range. None if this is no choice."""
+        words = [choice.strip("`. ").casefold() for choice in self.choices]
+        typed = typed.strip().rstrip(".").casefold()
+        if typed in words:
+            return words.index(typed) + 1
+        label = re.fullmatch(r"\(?([a-z]|[0-9]{1,3})\)?", typed)
+        if label is None:
+            return None
+        return int(label[1]) if label[1].isdigit() else LETTERS.index(label[1]) + 1
 
 
 class Lesson(NamedTuple):

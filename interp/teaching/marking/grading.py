@@ -8,7 +8,7 @@ from pathlib import Path
 
 from interp import formats
 from interp.declarations.catalog import Catalog
-from interp.errors import SycError, counted
+from interp.errors import SycError, counted, listing
 from interp.formats.tables import Reading
 from interp.render import text
 from interp.storage.folders import COMMAND_SUFFIXES
@@ -60,6 +60,8 @@ def _scripts_in(folder: Path) -> list[Path]:
     ]
     if not scripts:
         raise SycError(f"{folder} holds no scripts.", hint="A script's name ends in .syc or .cmd.")
+    if disguised := [path.name for path in sorted(folder.rglob("*.syc.*")) if path not in scripts]:
+        _note(f"These are not marked, since a script's name ends in .syc or .cmd: {listing(disguised)}.")
     return scripts
 
 

@@ -14,7 +14,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from pathlib import Path
 from threading import Thread
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import psutil
 
@@ -23,6 +23,7 @@ Job = Callable[[Path, Callable[[Message], None]], None]
 """It takes its folder, and a function that sends a message. What it has sent outlasts it."""
 
 _SECONDS_BETWEEN_LOOKS = 0.02
+_LONGEST_FOLDER_FOR_A_SOCKET = 65
 _PATIENCE = 10
 """A job that only waits uses no processor time, so it is stopped after this many times its limit by the clock."""
 _ENVIRONMENT = {
@@ -73,17 +74,21 @@ def run_all(jobs: Sequence[Job[Message]], limits: Limits) -> list[Outcome[Messag
     return [outcomes[place] for place in range(len(jobs))]
 
 
+def _context() -> Any:
+    """Where it can be done, one clean process pays for the imports, and each job starts as a copy of it."""
+    if sys.platform == "win32" or len(tempfile.gettempdir()) > _LONGEST_FOLDER_FOR_A_SOCKET:
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([f"{__package__}.preloaded"])
+    return context
+
+
 class _Running(Generic[Message]):
     def __init__(self, job: Job[Message], limits: Limits) -> None:
-        if sys.platform == "win32":
-            context = multiprocessing.get_context("spawn")
-        else:
-            # One clean process pays for the imports, and each job starts as a copy of it.
-            context = multiprocessing.get_context("forkserver")
-            context.set_forkserver_preload([f"{__package__}.preloaded"])
         self._limits = limits
         self._messages: list[Message] = []
         self._folder = tempfile.TemporaryDirectory(prefix="sycrun-marking-", ignore_cleanup_errors=True)
+        context = _context()
         self.inbox, outbox = context.Pipe(duplex=False)
         self._process = context.Process(target=_work, args=(job, Path(self._folder.name), outbox.send), daemon=True)
         with outbox:

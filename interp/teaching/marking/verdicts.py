@@ -65,13 +65,12 @@ class Examiner:
 
 
 def _fault_of_choice(step: Step, chosen: str) -> str:
-    letters, letter = list(LETTERS[: len(step.choices)]), chosen.strip().lower()
-    if letter not in letters:
-        return f"The choice should be one letter, from a to {letters[-1]}."
-    place = letters.index(letter)
-    if place + 1 == step.correct:
+    number = step.choice_meant(chosen)
+    if number is None or not 1 <= number <= len(step.choices):
+        return f"The choice should be one letter, from a to {LETTERS[len(step.choices) - 1]}."
+    if number == step.correct:
         return ""
-    return f"Choice {letter} is wrong. {step.why[place] if step.why else ''}".strip()
+    return f"Choice {LETTERS[number - 1]} is wrong. {step.why[number - 1] if step.why else ''}".strip()
 
 
 def not_done(number: int, step: Step) -> str:
