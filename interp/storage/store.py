@@ -163,7 +163,7 @@ class Storage:
         if may_be_data and failed:
             self.note(f"{path.name} was left as it is, since the run failed and that file is not an earlier report.")
         elif report or not may_be_data:
-            may_be_a_paper = form in ("docx", "latex") and self._is_foreign(path, is_data=False)
+            may_be_a_paper = form in ("docx", "latex", "markdown") and self._is_foreign(path, is_data=False)
             self.write_bytes(place, report, keeps_old=may_be_data or may_be_a_paper)
 
     def write_commands(self, place: Location, text: str) -> None:
