@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,8 +32,11 @@ class Panel(NamedTuple):
 
 def panels(grid: Grid, is_triangle: bool) -> Iterator[Panel]:
     labels = [GridColumn(grid.corner, grid.row_labels, is_text=True)] if any(grid.row_labels) else []
-    widths, label_widths = list(map(_width, grid.columns)), list(map(_width, labels))
+    label_widths = list(map(_width, labels))
     page = _PAGE_CHARACTERS - sum(label_widths) + grid.label_width
+    if len(list(grid.panels(list(map(_width, grid.columns)), page, GAP))) > 1:
+        grid = grid._replace(columns=[each._replace(heading=_in_two_lines(each.heading)) for each in grid.columns])
+    widths = list(map(_width, grid.columns))
     for places in grid.panels(widths, page, GAP):
         columns = [*labels, *grid.columns[places.start : places.stop]]
         own_widths = [*label_widths, *widths[places.start : places.stop]]
@@ -53,8 +57,17 @@ def with_minus(number: str, sign: str) -> str:
     return sign + number[1:] if number.startswith("-") else number
 
 
+def _in_two_lines(heading: str) -> str:
+    """Cut after the blank or hyphen that is nearest its middle."""
+    cuts = [found.end() for found in re.finditer(r"(?<=\w\w)[ -](?=\w)", heading)]
+    if not cuts:
+        return heading
+    cut = min(cuts, key=lambda cut: abs(cut - len(heading) / 2))
+    return f"{heading[:cut].rstrip()}\n{heading[cut:]}"
+
+
 def _width(column: GridColumn) -> int:
-    words = [column.heading, *column.cells] if column.is_text else [column.heading]
+    words = [*column.heading.split("\n"), *(column.cells if column.is_text else ())]
     widest = max(
         text_width(word) + (_CAPITAL - 1) * sum(letter.isupper() or letter in "mw" for letter in word) for word in words
     )

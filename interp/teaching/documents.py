@@ -19,7 +19,8 @@ from interp.syntax.statements import is_comment
 
 _LANGUAGE = re.compile(r"\s*\{?\.?syc\b", re.IGNORECASE)
 _MOST_ROWS_PRINTED = 25
-_TITLE = re.compile(r"""^title:[ \t]*(["']?)(.+?)\1[ \t]*$""", re.MULTILINE)
+_FIELD = re.compile(r"""^(\w+):[ \t]*(["']?)(.+?)\2[ \t]*$""", re.MULTILINE)
+_COMMENT = re.compile(r"(?<!`)<!--.*?-->", re.DOTALL)
 
 
 class Block(NamedTuple):
@@ -35,7 +36,8 @@ Part = Prose | Block
 
 
 def read(path: Path) -> list[Part]:
-    lines = re.split(r"\r\n|\r|\n", read_text(path).removeprefix("\ufeff"))
+    source = re.sub(r"\r\n?", "\n", read_text(path).removeprefix("\ufeff"))
+    lines = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source).split("\n")
     found: dict[str, Any] = {}
     root = Node(parser(front_matter=True).parse("\n".join(lines), found))
     parts: list[Part] = []
@@ -47,8 +49,10 @@ def read(path: Path) -> list[Part]:
 
     for node in root.walk():
         if node.type == "front_matter" and node.map:
-            if title := _TITLE.search(node.content):
-                add_prose(f"# {title[2]}")
+            fields = {name: value for name, _, value in _FIELD.findall(node.content)}
+            if "title" in fields:
+                add_prose(f"# {fields['title']}")
+            add_prose(fields.get("author", ""))
             reached = node.map[1]
         elif node.type == "fence" and node.map and _LANGUAGE.match(node.info):
             start, end = node.map

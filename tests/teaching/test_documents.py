@@ -151,3 +151,31 @@ def test_the_example_runs(sycrun):
     done = sycrun(str(Path(__file__).parents[2] / "docs" / "lab.md"))
     assert done.returncode == 0
     assert "3.216" in done.stdout
+
+
+def test_what_teachers_write_in_passing(sycrun):
+    Path("odd.md").write_text(
+        "---\nauthor: A. Teacher\n---\n## 2. Run\n<!-- it is three\n```syc\nNOTE 'secret'\n```\n-->\n"
+        "It costs $5. Use `STATE$` if $p \\lt .05$."
+    )
+    for name in ("odd.html", "odd.tex"):
+        assert sycrun("odd.md", "-o", name).returncode == 0
+    page = Path("odd.html").read_text(encoding="utf-8")
+    assert "It costs $5. Use <code>STATE$</code>" in page
+    assert "A. Teacher" in page
+    assert 'id="2-run"' in page
+    assert "three" not in page
+    assert "secret" not in page
+    assert r"\def\lt{<}" in Path("odd.tex").read_text(encoding="utf-8")
+
+
+def test_a_report_keeps_the_markdown_that_it_replaces(sycrun):
+    Path("notes.md").write_text("mine")
+    sycrun("-c", "NOTE 'new'", "-o", "notes.md")
+    assert Path("notes.bak1.md").read_text() == "mine"
+
+
+def test_an_analysis_of_variance_stays_one_table(sycrun):
+    commands = "USE holzinger\nANOVA\nDEPEND paragraph\nCATEGORY school$ sex\nESTIMATE"
+    sycrun("-c", commands, "-o", "anova.tex")
+    assert "continued" not in Path("anova.tex").read_text(encoding="utf-8")

@@ -33,7 +33,7 @@ def report(outputs: Iterable[Output], gallery: Gallery) -> str:
             blocks.append(_block(output, gallery))
     body = "\n\n".join(blocks)
     preamble = Path(__file__).with_name("preamble.tex").read_text(encoding="utf-8") + _other_scripts(body, gallery)
-    return f"{preamble}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    return f"{preamble}{writer.definitions()}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
 def _block(output: Output | Figure, gallery: Gallery) -> str:

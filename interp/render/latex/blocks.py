@@ -74,7 +74,12 @@ def _head(panel: Panel) -> Iterator[str]:
             reached = run.stop
         yield row(cells)
         yield "".join(rf"\cmidrule(lr){{{run.start + 1}-{run.stop}}}" for _, run in panel.spans)
-    yield row([escaped(column.heading) for column in panel.columns])
+    yield row([_heading(column.heading) for column in panel.columns])
+
+
+def _heading(text: str) -> str:
+    parts = list(map(escaped, text.split("\n")))
+    return parts[0] if len(parts) == 1 else r"\begin{tabular}[b]{@{}r@{}}" + r"\\".join(parts) + r"\end{tabular}"
 
 
 def _cells(column: GridColumn) -> list[str]:

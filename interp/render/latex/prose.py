@@ -15,6 +15,7 @@ from interp.render.prose.mathml import mathml
 
 _SECTIONS = ("section", "subsection", "subsubsection")
 _LINE_CHARACTERS = 80
+_ON_THE_WEB = {"lt": "<", "gt": ">", "bm": r"\boldsymbol", "mathscr": r"\mathcal"}
 _OWN_DISPLAY = re.compile(r"\\begin\{(align|gather|equation|multline)\*?\}")
 
 
@@ -23,6 +24,12 @@ class Writer:
         self._outline = Outline(outputs)
         self._gallery = gallery
         self._prose = Prose("")
+        self._macros: set[str] = set()
+
+    def definitions(self) -> str:
+        """For the preamble. Web pages know macros that LaTeX does not, and any of those would stop it."""
+        meanings = {name: _ON_THE_WEB.get(name, rf"\operatorname{{{name}}}") for name in sorted(self._macros)}
+        return "".join(rf"\ifdefined\{name}\else\def\{name}{{{text}}}\fi" + "\n" for name, text in meanings.items())
 
     def written(self, prose: Prose) -> str:
         self._prose = prose
@@ -36,6 +43,9 @@ class Writer:
 
     def _node(self, node: Node) -> str:
         if node.type in FORMULAS:
+            if mathml(node.content) is None:
+                return rf"\texttt{{{typed(node.content)}}}"
+            self._macros.update(re.findall(r"\\([A-Za-z]{2,})", node.content.replace("\\\\", " ")))
             return _formula(node)
         match node.type:
             case "text":
@@ -98,8 +108,6 @@ class Writer:
 
 
 def _formula(node: Node) -> str:
-    if mathml(node.content) is None:
-        return rf"\texttt{{{typed(node.content)}}}"
     formula = re.sub(r"\n\s*\n", "\n", node.content.strip())
     if node.type == "math_inline":
         return f"${formula}$"

@@ -36,7 +36,7 @@ __all__ = [
 
 FORMULAS = ("math_inline", "math_inline_double", "math_block")
 _SIGNATURES = {b"\x89PNG\r\n\x1a\n": "png", b"\xff\xd8\xff": "jpeg"}
-_END_OF_NAME = re.compile(r"(?<=[A-Za-z0-9])\$(?![$^_\\])")
+_END_OF_NAME = re.compile(r"(?<=[A-Za-z0-9])\$(?![$^_\\])|\$(?=[^$]*`)")
 _LEAST_IN_CONTENTS = 3
 
 
@@ -50,7 +50,7 @@ def parser(front_matter: bool = False) -> MarkdownIt:
 
 
 def _end_of_name(state: StateInline, silent: bool) -> bool:
-    """The dollars of `STATE$, SCHOOL$` open no formula, though that of `R$^2$` does."""
+    """The dollars of `STATE$, SCHOOL$` open no formula, though that of `R$^2$` does. Nor does one run into code."""
     if not _END_OF_NAME.match(state.src, state.pos):
         return False
     if not silent:

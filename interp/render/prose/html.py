@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from html import escape
 from xml.etree.ElementTree import tostring
@@ -29,13 +30,18 @@ class Writer:
                 tag, words = f"h{min(entry.level + 1, 6)}", node.nester_tokens
                 assert words, "a heading has an opening and a closing token"
                 words.opening.type = words.closing.type = "html_inline"
-                words.opening.content = f'{_contents(contents)}<{tag} id="{entry.anchor}">'
+                words.opening.content = f'{_contents(contents)}<a id="{_slug(entry)}"></a><{tag} id="{entry.anchor}">'
                 words.closing.content = f"</{tag}>\n"
         return f'<div class="prose">\n{parser().renderer.render(root.to_tokens(), parser().options, {})}</div>'
 
     def _image(self, prose: Prose, node: Node) -> str:
         found = figure(prose, node, self._gallery)
         return f'<img alt="{escape(found.description)}" src="{found.address}">' if found else escape(plain(node))
+
+
+def _slug(heading: Entry) -> str:
+    """The address by which Markdown's writers link to a heading, as on GitHub."""
+    return re.sub(r"[^\w-]", "", heading.text.lower().replace(" ", "-"))
 
 
 def _replace(node: Node, html: str) -> None:
