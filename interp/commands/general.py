@@ -77,7 +77,10 @@ def note(runtime: Runtime, call: Call) -> Iterator[Result]:
     "OUTPUT", "file | *", shape="files", arity=(0, 1), subject="file", example="OUTPUT log.txt\nNOTE 'Kept'\nOUTPUT *"
 )
 def output(runtime: Runtime, call: Call) -> None:
-    """Copy the results from here on to a file, until OUTPUT *. Its suffix picks the form: .txt, .md, .html or .json."""
+    """Copy the results from here on to a file, until OUTPUT *.
+
+    Its suffix picks the form: .txt, .md, .html, .docx, .tex or .json.
+    """
     name, transcript = text_of(call.arguments[0]) if call.arguments else "*", None
     if name not in ("*", "@"):
         place = runtime.storage.folders.destination(name, ".txt")

@@ -21,7 +21,7 @@ def as_show(catalog: Catalog, statement: Statement, module: str, is_matrix: Call
     word, text = statement.word.text, statement.text
     if "&" in text:
         return None  # Its tokens are filled in first.
-    if not re.match(r"[\w.(\[]", text):
+    if not (re.match(r"[\w.(\[]", text) or (text.startswith("-") and statement.span.line == 1)):
         return None  # Such as + 13, which has most likely been cut off from the line before.
     meaning = catalog.find(word, module) if word else None
     is_call = word.upper() in FUNCTIONS and text[len(word) :].startswith("(")

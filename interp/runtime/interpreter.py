@@ -178,6 +178,8 @@ class Interpreter:
         meaning = self._meaning(statement)
         if call := as_show(runtime.catalog, statement, module, runtime.workspace.__contains__):
             return call
+        if meaning is None and runtime.has_variable(name := statement.text):
+            raise SycError(f"{name} is a variable, not a command.", statement.span, hint=f"LIST {name} shows it.")
         if isinstance(meaning, Foreign) and meaning.is_skipped:
             self._skip(meaning, statement)
             return None

@@ -124,5 +124,6 @@ def test_long_help_comes_a_screen_at_a_time():
     assert "> ? match MATCH" in terminal.text
     assert "Example" not in terminal.raw
     terminal.type("q", "Tab completes")
+    terminal.type("? plot\n", "Space shows more")
     terminal.type("6*7\n", "42.000")
     assert terminal.leave() == 0

@@ -14,7 +14,7 @@ from tests.support import close, refusal
         ("a*2", [[2, 4]]),
         ("a(1;2)", [[2]]),
         ("2+3", [[5]]),
-        ("(-a)", [[-1, -2]]),
+        ("-a", [[-1, -2]]),
         ("TRP(a)", [[1], [2]]),
         ("EXP(0)", [[1]]),
         ("scale", [[7]]),
@@ -29,6 +29,7 @@ def test_a_bare_expression_prints_its_value(line, value, session):
 def test_what_is_not_a_bare_expression(session, capsys):
     assert "start the line with MAT" in refusal(session, "MAT a=1\na=2")
     assert "Did you mean ESTIMATE?" in refusal(session, "STIMATE")
+    assert "LIST wine" in refusal(session, "USE usdata\nwine")
     assert "LEGEND" not in refusal(session, "LEGENT x")
     assert not session.run("MAT factor=1\nfactor").tables
     assert main(["--check", "-c", "MAT a=1\na*2\n2+3"]) == 0

@@ -142,7 +142,9 @@ def test_a_report_replaces_a_report_and_keeps_anything_else(sycrun, session, fol
     assert "kept as mine.bak1.syc" in said(session.run("CSAVE mine"))
 
 
-@pytest.mark.parametrize("name", ["r.pdf", "r.odt", "r.docx --format text", "r.rtf", "r.whatever", "r.html --format json"])
+@pytest.mark.parametrize(
+    "name", ["r.pdf", "r.odt", "r.docx --format text", "r.rtf", "r.whatever", "r.html --format json"]
+)
 def test_a_report_is_what_its_name_says(name, sycrun, folder):
     done = sycrun("-c", "NOTE 'x'", "-o", *name.split())
     assert (done.returncode, names_in(folder)) == (2, [])

@@ -45,7 +45,10 @@ def _loadings(factoring: Factoring, noun: str) -> str:
     else:
         meaning = f"A loading is the correlation of a variable with a {noun}."
     if factoring.given.is_covariance:
-        meaning += " That is once it is divided by the variable's standard deviation, as it is here."
+        meaning += (
+            " For covariances that holds only of the table's loading divided by the variable's standard deviation,"
+            " so those are the figures below."
+        )
     if factoring.is_rotated:
         return f"{meaning} The rotation changed the loadings, and left the fit as it was."
     if factoring.retained.number > 1:

@@ -101,7 +101,9 @@ class Reliability(Fit):
 
     def explanation(self) -> Iterator[str]:
         yield from self.warnings()
-        if self._alpha > 0:
+        if self._alpha <= 0:
+            yield f"Alpha is {self._alpha:.3f}, which is no reliability: as they stand, the items do not go together."
+        else:
             yield (
                 f"Alpha is {self._alpha:.3f}. If the {len(self._signs)} items measure one thing equally well, with"
                 f" unrelated errors, about {self._alpha:.0%} of the variance of their sum is that thing, and the rest"

@@ -66,12 +66,13 @@ class _Comparisons(Fit):
     def explanation(self) -> Iterator[str]:
         for comparison in self.each:
             name, test = next(iter(comparison.tests.items()))
-            low, high = test.limits(self.confidence)
+            low, high = (limit - test.origin for limit in test.limits(self.confidence))
+            means = listing(f"{sample.mean:.3f} ({each})" for each, sample in list(comparison.samples.items())[:2])
             yield (
-                f"{comparison.title} ({name.lower()}). {comparison.footnote} The difference comes to"
-                f" {test.difference:.3f}, or"
-                f" {abs(test.d):.2f} standard deviations. The {100 * self.confidence:g}% interval is {low:.3f} to"
-                f" {high:.3f}. {verdict(test.p, 'there is a difference in the population')}"
+                f"{comparison.title} ({name.lower()}). In these cases the mean is {means}. The"
+                f" difference is {test.difference:.3f}, or {abs(test.d):.2f} standard deviations, and its"
+                f" {100 * self.confidence:g}% interval is {low:.3f} to {high:.3f}."
+                f" {verdict(test.p, 'there is a difference in the population')}"
             )
 
     def saved(self, options: Options) -> Matrix:
