@@ -174,6 +174,19 @@ def associate(measure: str, cases: Cases, names: Sequence[str], pairwise: bool) 
     """The measure for every pair of variables, or an error that says why some pair has none."""
     row = MEASURES[measure]
     require_memory(16 * len(names) ** 2, f"A matrix of {len(names):,} variables")
+    used, kept = usable(cases, names, pairwise)
+    found = moments(used)
+    _require_defined(found, names, needs_spread=row.kind == "CORRELATION")
+    if row.most_categories is not None:
+        _require_categories(used, names, row.most_categories)
+    matrix = row.matrix(used, found)
+    if not np.isfinite(matrix).all():
+        raise too_large_error()
+    return Association(matrix, found, used, kept)
+
+
+def usable(cases: Cases, names: Sequence[str], pairwise: bool) -> tuple[Cases, Flags]:
+    """The cases that deletion leaves, and which they are."""
     kept = cases.complete()
     if pairwise and not kept.all():
         for values in cases.variables:
@@ -182,14 +195,16 @@ def associate(measure: str, cases: Cases, names: Sequence[str], pairwise: bool) 
         raise _too_few(cases, names, pairwise)
     used = cases.only(kept).with_unit_weights()
     require_countable(used.total)
-    found = moments(used)
-    _require_defined(found, names, needs_spread=row.kind == "CORRELATION")
-    if row.most_categories is not None:
-        _require_categories(used, names, row.most_categories)
-    matrix = row.matrix(used, found)
-    if not np.isfinite(matrix).all():
-        raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
-    return Association(matrix, found, used, kept)
+    return used, kept
+
+
+def constants_error(names: Sequence[str], count: float) -> SycError:
+    message = f"{listing(names)} {'is' if len(names) == 1 else 'are'} constant over the {counted(count, 'case')} used."
+    return SycError(message, hint="A constant has no correlations. Leave it out.")
+
+
+def too_large_error() -> SycError:
+    return SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
 
 
 def _too_few(cases: Cases, names: Sequence[str], pairwise: bool) -> SycError:
@@ -210,9 +225,7 @@ def _require_defined(found: Moments, names: Sequence[str], needs_spread: bool) -
         raise SycError(f"There are fewer than two values of {listing(empty)}.", hint="Leave such variables out.")
     constant = [name for name, own in zip(names, diagonal(found.correlation), strict=True) if np.isnan(own)]
     if constant and needs_spread:
-        verb = "is" if len(constant) == 1 else "are"
-        message = f"{listing(constant)} {verb} constant over the {counted(found.counts.max(), 'case')} used."
-        raise SycError(message, hint="A constant has no correlations. Leave it out.")
+        raise constants_error(constant, found.counts.max())
     undefined = np.isnan(found.correlation) if needs_spread else found.counts < 2
     if undefined.any():
         i, j = np.argwhere(undefined)[0]

@@ -12,7 +12,7 @@ import numpy as np
 from interp.errors import SycError
 from interp.limits import require_countable
 from interp.stats import diagnostics, fiml
-from interp.stats.arrays import Flags, Floats, batches, in_parallel, outer, standardised
+from interp.stats.arrays import Flags, Floats, batches, diagonal, in_parallel, outer, standardised
 from interp.stats.association import MEASURES
 from interp.stats.factoring import Recipe, Solution, factor, substantial
 from interp.stats.linear import fractional_power
@@ -186,7 +186,7 @@ def _refit(fit: Fitted, matrices: Floats, solved: Flags, structure: bool) -> Ref
             matrices[improper] = fit.matrix  # A stand-in, whose refit is not counted.
             solved &= ~improper
     refit = factor(matrices, count, fit.recipe, near=fit.solution)
-    solved &= refit.converged & refit.rotated & substantial(refit.unrotated, matrices).all(axis=1)
+    solved &= refit.converged & refit.rotated & substantial(refit.unrotated, np.sqrt(diagonal(matrices))).all(axis=1)
     new, old = (each.structure if structure else each.pattern for each in (refit, fit.solution))
     heywood = np.zeros_like(solved) if fit.recipe.is_components else solved & refit.heywood.any(axis=1)
     order = alignment(new, old)

@@ -58,7 +58,7 @@ def _by_newton(problem: Callable[[Floats, int], Problem], matrices: Floats, coun
 def principal_components(matrices: Floats, count: int, search: Search) -> Extraction:
     values, vectors = graded_eigen(matrices)
     loadings = vectors[..., :count] * np.sqrt(np.maximum(values[:, None, :count], 0))
-    return _without_iteration(loadings, matrices)
+    return without_iteration(loadings, diagonal(matrices))
 
 
 def image_factors(matrices: Floats, count: int, search: Search) -> Extraction:
@@ -66,14 +66,14 @@ def image_factors(matrices: Floats, count: int, search: Search) -> Extraction:
     residual = 1 / np.sqrt(diagonal(np.linalg.inv(standardised(matrices))))
     values, vectors = eigen(standardised(matrices) / outer(residual))
     sizes = np.maximum(values[:, None, :count] - 1, 0) / np.sqrt(values[:, None, :count])
-    return _without_iteration(
-        (residual * np.sqrt(diagonal(matrices)))[..., None] * vectors[..., :count] * sizes, matrices
+    return without_iteration(
+        (residual * np.sqrt(diagonal(matrices)))[..., None] * vectors[..., :count] * sizes, diagonal(matrices)
     )
 
 
-def _without_iteration(loadings: Floats, matrices: Floats) -> Extraction:
-    rest = 1 - (loadings**2).sum(axis=2) / diagonal(matrices)
-    items = len(matrices)
+def without_iteration(loadings: Floats, variances: Floats) -> Extraction:
+    rest = 1 - (loadings**2).sum(axis=2) / variances
+    items = len(loadings)
     return Extraction(
         loadings,
         uniqueness=np.maximum(rest, 0),
@@ -109,7 +109,7 @@ def alpha_factors(matrices: Floats, count: int, search: Search) -> Extraction:
     correlations, (items, size, _) = standardised(matrices), matrices.shape
     change = search.change or (Stopping().change if search.near is None else REFIT_PRECISION / 10)
     uniqueness = 1 / diagonal(np.linalg.inv(correlations)) if search.near is None else np.tile(search.near, (items, 1))
-    found = _without_iteration(np.zeros((items, size, count)), matrices)
+    found = without_iteration(np.zeros((items, size, count)), diagonal(matrices))
     found.uniqueness[:], active = uniqueness.clip(max=1 - 1e-6), np.arange(items)
     for _ in range(search.iterations or _MOST_PLAIN_STEPS // 10):
         common = np.sqrt(1 - found.uniqueness[active])

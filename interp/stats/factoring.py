@@ -8,7 +8,7 @@ import numpy as np
 
 from interp.stats import rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
-from interp.stats.discrepancies import LEAST_UNIQUENESS, is_heywood
+from interp.stats.discrepancies import LEAST_UNIQUENESS, Extraction, is_heywood
 from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
 from interp.stats.linear import majority_signs
 from interp.stats.rotation import ROTATIONS, Rotation
@@ -114,27 +114,33 @@ def variances(pattern: Floats, phi: Floats) -> Floats:
     return explained
 
 
-def substantial(unrotated: Floats, matrices: Floats) -> Flags:
+def substantial(unrotated: Floats, deviations: Floats) -> Flags:
     """Which factors are more than rounding error."""
-    found: Flags = (np.abs(unrotated) / np.sqrt(diagonal(matrices))[..., None]).max(axis=-2) > 1e-4
+    found: Flags = (np.abs(unrotated) / deviations[..., None]).max(axis=-2) > 1e-4
     return found
 
 
 def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None = None) -> Solution:
     """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
     found = METHODS[recipe.method].extract(matrices, count, recipe.search(None if near is None else near.uniqueness))
-    loadings = found.loadings * majority_signs(found.loadings / np.sqrt(diagonal(matrices))[..., None])
-    axes: Floats = np.tile(np.eye(count), (len(matrices), 1, 1))
-    order = np.tile(np.arange(count), (len(matrices), 1))
-    rotated, at_best = np.ones(len(matrices), bool), np.zeros(len(matrices), np.intp)
+    return solution_of(found, np.sqrt(diagonal(matrices)), recipe, near)
+
+
+def solution_of(found: Extraction, deviations: Floats, recipe: Recipe, near: Solution | None = None) -> Solution:
+    """All that follows extraction. `deviations` are the variables' own."""
+    items, _, count = found.loadings.shape
+    loadings = found.loadings * majority_signs(found.loadings / deviations[..., None])
+    axes: Floats = np.tile(np.eye(count), (items, 1, 1))
+    order = np.tile(np.arange(count), (items, 1))
+    rotated, at_best = np.ones(items, bool), np.zeros(items, np.intp)
     pattern: Floats = loadings
     optimum = pattern
     if recipe.rotates and count > 1:
-        usable = np.flatnonzero(substantial(loadings, matrices).all(axis=1))
+        usable = np.flatnonzero(substantial(loadings, deviations).all(axis=1))
         if len(usable):
             starts, tolerance = _starts(loadings[usable], recipe, near), 1e-10 if near is None else REFIT_PRECISION / 10
             axes[usable], rotated[usable], at_best[usable] = _rotate(
-                loadings[usable], matrices[usable], recipe, starts, tolerance
+                loadings[usable], deviations[usable], recipe, starts, tolerance
             )
         optimum = loadings @ np.linalg.inv(axes).mT
         pattern, axes = _after_the_criterion(loadings, axes, recipe)
@@ -158,7 +164,7 @@ def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None =
 
 def rotate_near(loadings: Floats, matrices: Floats, recipe: Recipe, near: Solution) -> tuple[Floats, Floats, Flags]:
     """The patterns and factor correlations of loadings very like a solution's, in no set order, and which converged."""
-    axes, converged, _ = _rotate(loadings, matrices, recipe, _nearest(loadings, recipe, near), 1e-10)
+    axes, converged, _ = _rotate(loadings, np.sqrt(diagonal(matrices)), recipe, _nearest(loadings, recipe, near), 1e-10)
     pattern, axes = _after_the_criterion(loadings, axes, recipe)
     return pattern, _phi(axes, recipe), converged
 
@@ -184,14 +190,14 @@ def _starts(loadings: Floats, recipe: Recipe, near: Solution | None) -> Floats:
 
 
 def _rotate(
-    loadings: Floats, matrices: Floats, recipe: Recipe, starts: Floats, tolerance: float
+    loadings: Floats, deviations: Floats, recipe: Recipe, starts: Floats, tolerance: float
 ) -> tuple[Floats, Flags, Indices]:
     items, _, count = loadings.shape
     weights = np.ones((items, 1, 1))
     if recipe.kaiser:
         lengths = np.linalg.norm(loadings, axis=2, keepdims=True)
         # A row of rounding error must not be blown up to full length.
-        weights = np.where(lengths > 1e-7 * np.sqrt(diagonal(matrices))[..., None], 1 / lengths, 0)
+        weights = np.where(lengths > 1e-7 * deviations[..., None], 1 / lengths, 0)
     setting = np.asarray(recipe.setting_for(count), dtype=float)
     setting = setting * weights if recipe.row.takes_target else np.full((items, 1, 1), setting)
     best, at_best = rotation.best_of_starts(loadings * weights, recipe.row, setting, starts, tolerance)

@@ -62,7 +62,10 @@ def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
 
     def one_solution(given: InputMatrix, kept: Retained) -> FactorFit:
         completion = given.gaps.under(kept.number, solver.recipe) if given.gaps else None
-        ticket = solver.add(completion.matrix if completion else given.matrix, kept.number)
+        if given.components is not None:  # No other method can factor a singular matrix.
+            ticket = solver.add_components(given.components[:, : kept.number], given.variances)
+        else:
+            ticket = solver.add(completion.matrix if completion else given.matrix, kept.number)
         factoring = Factoring(given, kept, "SMOOTH" in options, solver, ticket, completion, names)
         if "SE" not in options and "BOOT" not in options:
             return FactorFit(factoring, options, wording)

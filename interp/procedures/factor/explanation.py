@@ -29,7 +29,7 @@ def explanation(factoring: Factoring, salient: float) -> Iterator[str]:
 
 
 def _variance(factoring: Factoring, noun: str) -> str:
-    first, total, kept = factoring.given.eigenvalues[0], np.trace(factoring.matrix), factoring.retained
+    first, total, kept = factoring.given.eigenvalues[0], factoring.variances.sum(), factoring.retained
     share = factoring.solution.communalities.sum() / total
     return (
         f"The {len(factoring.given.names)} variables have a total variance of {total:,.3f}. An eigenvalue is the part"
@@ -57,7 +57,7 @@ def _loadings(factoring: Factoring, noun: str) -> str:
 
 
 def _markers(factoring: Factoring, noun: str, salient: float) -> Iterator[str]:
-    names, pattern = factoring.given.names, factoring.solution.pattern / np.sqrt(np.diag(factoring.matrix))[:, None]
+    names, pattern = factoring.given.names, factoring.solution.pattern / np.sqrt(factoring.variances)[:, None]
     yield f"Name each for what its variables share. These load {salient:g} or more in size:"
     for heading, column in zip(factoring.headings, pattern.T, strict=True):
         places = [place for place in np.argsort(-np.abs(column)) if abs(column[place]) >= salient]
@@ -66,7 +66,7 @@ def _markers(factoring: Factoring, noun: str, salient: float) -> Iterator[str]:
 
 
 def _communalities(factoring: Factoring, noun: str) -> str:
-    shares, names = factoring.solution.communalities / np.diag(factoring.matrix), factoring.given.names
+    shares, names = factoring.solution.communalities / factoring.variances, factoring.given.names
     opening = "A communality is the part of a variable's variance that the solution accounts for."
     if shares.min() > 1 - 1e-8:
         return f"{opening} These {noun}s account for all of every variable."

@@ -43,6 +43,11 @@ class Factoring(NamedTuple):
         return self.completion.matrix if self.completion else self.given.matrix
 
     @property
+    def variances(self) -> Floats:
+        """Of the variables."""
+        return np.diag(self.matrix) if self.completion else self.given.variances
+
+    @property
     def recipe(self) -> Recipe:
         return self.solver.recipe
 
@@ -94,7 +99,7 @@ class Factoring(NamedTuple):
         return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
 
     def axis_label(self, place: int) -> str:
-        share = variances(self.solution.pattern, self.solution.phi)[place] / np.trace(self.matrix)
+        share = variances(self.solution.pattern, self.solution.phi)[place] / self.variances.sum()
         noun = "" if self.names else "Component " if self.is_components else "Factor "
         return f"{noun}{self.headings[place]} ({share:.1%})"
 
@@ -106,7 +111,7 @@ class Factoring(NamedTuple):
     def review(self) -> Iterator[str]:
         """Warnings, or an error if the solution cannot be trusted."""
         solution, recipe = self.solution, self.recipe
-        real = int(substantial(solution.unrotated, self.matrix).sum())
+        real = int(substantial(solution.unrotated, np.sqrt(self.variances)).sum())
         if real < self.retained.number and not self.is_components:
             hint = f"Use NUMBER={real}." if real else "The variables are uncorrelated."
             message = f"The data hold only {counted(real, 'common factor')}: another would have no loadings."

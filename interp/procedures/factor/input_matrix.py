@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,11 +19,11 @@ from interp.model.names import Names, legalised
 from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
-from interp.stats import diagnostics
+from interp.stats import diagnostics, wide
 from interp.stats.arrays import standardised
-from interp.stats.association import MEASURES, Association, Measure, associate
+from interp.stats.association import MEASURES, Association, Measure, associate, constants_error, too_large_error, usable
 from interp.stats.linear import graded_eigen
-from interp.stats.moments import Cases
+from interp.stats.moments import Cases, Moments
 
 if TYPE_CHECKING:
     from interp.procedures.factor.gaps import Gaps
@@ -38,6 +40,9 @@ SMOOTH = Option(
     example="TYPE CORRELATION\nINPUT a b c\nRUN\n1\n.9 1\n.9 .5 1\n~\nFACTOR\nESTIMATE / SMOOTH",
 )
 _LEAST_COVERAGE = 0.1
+_FEWEST_WIDE = 200
+"""Smaller matrices are quick to form, and BY groups' are solved together."""
+_COUNTED = "a matrix as the data: cases are counted"
 
 # ESTIMATE's options for the matrix: the measure that each names, and what the report calls it.
 _MATRICES = {
@@ -47,12 +52,13 @@ _MATRICES = {
 }
 
 
-class InputMatrix(NamedTuple):
+@dataclass
+class InputMatrix:
     names: Names
     measure: str
     noun: str
-    matrix: Floats
-    correlation: Floats
+    square: Floats | None
+    """None for wide data, whose matrix is formed only for what cannot do without it."""
     eigenvalues: Floats
     rank: int
     n: float | None
@@ -63,6 +69,24 @@ class InputMatrix(NamedTuple):
     is_smoothed: bool = False
     gaps: Gaps | None = None
     """Under FIML."""
+    components: Floats | None = None
+    """For wide data, the loadings of all their components."""
+
+    @cached_property
+    def matrix(self) -> Floats:
+        if self.square is not None:
+            return self.square
+        assert self.components is not None, "it has the one or the other"
+        require_memory(10 * len(self.names) ** 2, f"The whole matrix of {len(self.names):,} variables")
+        return self.components @ self.components.T
+
+    @cached_property
+    def correlation(self) -> Floats:
+        return standardised(self.matrix)
+
+    @cached_property
+    def variances(self) -> Floats:
+        return np.diag(self.matrix) if self.components is None else (self.components**2).sum(axis=1)
 
     @property
     def has_gaps(self) -> bool:
@@ -90,6 +114,8 @@ class InputMatrix(NamedTuple):
         size = len(self.names)
         if self.rank == size:
             return ""
+        if self.components is not None and self.n and self.n > size:
+            return f"{counted(self.components.shape[1], 'different case')} are too few for {size} variables"
         if self.cases and self.n and self.n <= size:
             return f"{counted(self.n, 'case')} are too few for {size} variables"
         dependent = self.names.pick(diagnostics.involved(self.correlation, size - self.rank, 1e-4))
@@ -103,6 +129,11 @@ def input_matrix(
     deletion, gaps, is_smoothed = options.chosen("deletion", "LISTWISE"), None, False
     data, measure = runtime.data, MEASURES[measure_name]
     names, cases, found, doubts = names_of(chosen), None, None, []
+    if len(names) > max(group.size, _FEWEST_WIDE) and not (data.is_matrix or measure.is_latent or deletion == "FIML"):
+        cases = group.cases(chosen)
+        if deletion == "LISTWISE" or cases.complete().all():
+            options.allow_only_if("N", False, _COUNTED)
+            return _of_wide_data(data, names, cases, measure_name, noun, deletion)
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
         options.allow_only_if("FIML", False, "cases as the data")
@@ -110,7 +141,7 @@ def input_matrix(
         matrix = _rescaled(data, _stored_matrix(data, chosen, group), measure, n)
         remarks = [f"Input: {a_matrix_of(data.table.traits.kind)}" + (f", N = {n:,.0f}." if n else "; N is not known.")]
     else:
-        options.allow_only_if("N", False, "a matrix as the data: cases are counted")
+        options.allow_only_if("N", False, _COUNTED)
         cases = group.cases(chosen)
         found = associate(measure_name, cases, names, pairwise=deletion != "LISTWISE")
         matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, deletion)]
@@ -144,7 +175,6 @@ def input_matrix(
         measure_name,
         noun,
         matrix,
-        correlation,
         eigenvalues,
         rank,
         n,
@@ -154,6 +184,29 @@ def input_matrix(
         found,
         is_smoothed,
         gaps,
+    )
+
+
+def _of_wide_data(data: Dataset, names: Names, cases: Cases, measure: str, noun: str, deletion: str) -> InputMatrix:
+    used, kept = usable(cases, names, pairwise=False)
+    require_memory(4 * len(names) * used.size, f"Factoring {len(names):,} variables")
+    means, deviations, root = wide.centred(used)
+    if constant := names.pick(np.flatnonzero(deviations == 0)):
+        raise constants_error(constant, used.total)
+    loadings = wide.component_loadings(root)
+    rank = int(diagnostics.rank((loadings**2).sum(axis=0)))
+    if MEASURES[measure].kind == "COVARIANCE":
+        if not np.isfinite((deviations**2).sum()):
+            raise too_large_error()
+        loadings = wide.component_loadings(root * deviations[:, None])
+    eigenvalues = np.pad((loadings[:, :rank] ** 2).sum(axis=0), (0, len(names) - rank))
+    unformed = np.empty((0, 0))
+    found = Association(
+        unformed, Moments(np.full((1, 1), used.total), means, deviations, unformed, unformed), used, kept
+    )
+    remarks = [cases_sentence(data, cases, found, deletion)]
+    return InputMatrix(
+        names, measure, noun, None, eigenvalues, rank, used.total, remarks, [], cases, found, components=loadings
     )
 
 

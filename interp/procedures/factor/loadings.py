@@ -35,7 +35,7 @@ class LoadingTables:
         blank, columns = self._options["BLANK"], headings
         if with_communalities:
             common = self._solution.communalities
-            values = np.column_stack([values, common, np.diag(self._factoring.matrix) - common])
+            values = np.column_stack([values, common, self._factoring.variances - common])
             columns = Names([*headings, "Communality", "Uniqueness"])
         return Table(
             title if self._solution.converged else f"{title} (NOT CONVERGED)",
@@ -46,7 +46,7 @@ class LoadingTables:
         )
 
     def _explained(self, title: str, amounts: Floats, headings: Names) -> Iterator[Table]:
-        percent = 100 * amounts / np.trace(self._factoring.matrix)
+        percent = 100 * amounts / self._factoring.variances.sum()
         yield Table(title, Matrix.of(amounts, columns=headings), numbered=False)
         yield Table("Percent of Total Variance Explained", Matrix.of(percent, columns=headings), numbered=False)
 
@@ -72,7 +72,7 @@ class LoadingTables:
 
     def _with_emphasis(self, table: Table) -> Table:
         factoring, least = self._factoring, self._options["SALIENT"]
-        standard = self._solution.pattern / np.sqrt(np.diag(factoring.matrix))[:, None]
+        standard = self._solution.pattern / np.sqrt(factoring.variances)[:, None]
         is_printed = np.abs(self.in_print_order(self._solution.pattern).values) >= self._options["BLANK"]
         salient = np.pad((np.abs(self.in_print_order(standard).values) >= least) & is_printed, ((0, 0), (0, 2)))
         if not salient.any():

@@ -108,7 +108,7 @@ def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
     noise = np.ones_like(given.matrix)
     if found := given.association:
         n = found.used.total
-        noise = np.sqrt((n - 1) / (found.moments.counts - 1))
+        noise *= np.sqrt((n - 1) / (found.moments.counts - 1))
         if (mass := found.used.mass) is not None and found.used.weight is not None:
             noise *= np.sqrt(n * (mass @ found.used.weight)) / mass.sum()
         if given.is_latent:

@@ -173,6 +173,7 @@ def _component_weights(factoring: Factoring, method: str) -> Floats:
 
 def _residual_weights(factoring: Factoring, method: str) -> Floats:
     coefficients = factoring.coefficients(method)
+    require_memory(3 * len(coefficients) ** 2, f"The residuals of {len(coefficients):,} variables")
     return np.eye(len(coefficients)) - coefficients @ factoring.solution.pattern.T
 
 

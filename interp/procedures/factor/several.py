@@ -71,7 +71,7 @@ class SeveralFits(Fit):
         columns = {name: values for name, values in columns.items() if name in known}
         footnote = found[0].footnote
         if "df" not in columns:
-            shares = [each.solution.communalities.sum() / np.trace(each.matrix) for each in factorings]
+            shares = [each.solution.communalities.sum() / each.variances.sum() for each in factorings]
             columns["% of variance"] = 100 * np.array(shares)
             footnote = footnote or "METHOD=MLA gives a test of fit, and the indices that rest on it."
         table = Matrix.of_columns(columns, map(str, numbers))

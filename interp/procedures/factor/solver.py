@@ -6,7 +6,8 @@ import numpy as np
 
 from interp.limits import require_memory
 from interp.stats.arrays import Floats, batches
-from interp.stats.factoring import Recipe, Solution, factor
+from interp.stats.extraction import without_iteration
+from interp.stats.factoring import Recipe, Solution, factor, solution_of
 
 
 class Solver:
@@ -19,12 +20,22 @@ class Solver:
 
     def add(self, matrix: Floats, factors: int) -> int:
         """Gives the ticket with which to ask for its solution."""
+        ticket = self._next_ticket(factors)
+        self._waiting[ticket] = matrix, factors
+        return ticket
+
+    def add_components(self, loadings: Floats, variances: Floats) -> int:
+        """For those that have been extracted already."""
+        ticket = self._next_ticket(loadings.shape[1])
+        found = without_iteration(loadings[None], variances[None])
+        self._solved[ticket] = solution_of(found, np.sqrt(variances[None]), self.recipe).at(0)
+        return ticket
+
+    def _next_ticket(self, factors: int) -> int:
         if self.recipe.rotates:
             starts = self.recipe.start_count
             require_memory(4 * starts * factors**2, f"Rotating from {starts:,} starts")
-        ticket = len(self._waiting) + len(self._solved)
-        self._waiting[ticket] = matrix, factors
-        return ticket
+        return len(self._waiting) + len(self._solved)
 
     def solution(self, ticket: int) -> Solution:
         if self._waiting:
