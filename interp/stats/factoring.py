@@ -8,12 +8,14 @@ import numpy as np
 
 from interp.stats import rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
+from interp.stats.criteria import orthomax
 from interp.stats.discrepancies import LEAST_UNIQUENESS, Extraction, is_heywood
 from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
 from interp.stats.linear import majority_signs
 from interp.stats.rotation import ROTATIONS, Rotation
 
 _REFIT_STARTS = 5
+_MANY_FACTORS, _STARTS_FOR_MANY = 40, 2
 _MOST_GENERAL = (1 - LEAST_UNIQUENESS) ** 0.5
 
 
@@ -63,9 +65,10 @@ class Recipe(NamedTuple):
     def search(self, near: Floats | None = None) -> Search:
         return Search(self.iterations, self.change, self.starts == 1, self.seed, near)
 
-    @property
-    def start_count(self) -> int:
-        return self.starts or ROTATIONS[self.rotation].starts
+    def start_count(self, factors: int) -> int:
+        """With very many factors, each start of an orthomax rotation has its own optimum, all nearly as good."""
+        is_even = factors > _MANY_FACTORS and self.row.criterion is orthomax
+        return self.starts or (_STARTS_FOR_MANY if is_even else self.row.starts)
 
     def setting_for(self, factors: int) -> float | Floats:
         return ROTATIONS[self.rotation].preset(factors) if self.setting is None else self.setting
@@ -180,12 +183,13 @@ def _nearest(loadings: Floats, recipe: Recipe, near: Solution) -> Floats:
 
 
 def _starts(loadings: Floats, recipe: Recipe, near: Solution | None) -> Floats:
-    starts = rotation.random_starts(recipe.start_count, loadings.shape[2], np.random.default_rng(recipe.seed))
+    factors = loadings.shape[2]
+    starts = rotation.random_starts(recipe.start_count(factors), factors, np.random.default_rng(recipe.seed))
     starts = np.broadcast_to(starts, (len(loadings), *starts.shape))
     if near is None:
         return starts
     # The nearest position is start enough where the full sample showed no rival optimum.
-    rivals = 0 if near.starts_at_best == recipe.start_count else _REFIT_STARTS - 1
+    rivals = 0 if near.starts_at_best == recipe.start_count(factors) else _REFIT_STARTS - 1
     return np.concatenate([_nearest(loadings, recipe, near), starts[:, :rivals]], axis=1)
 
 

@@ -20,6 +20,7 @@ from interp.stats.criteria import (
 
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
+_LARGE = 8000
 
 
 class Rotation(NamedTuple):
@@ -82,7 +83,9 @@ def best_of_starts(
         owners = np.array(batch) // each
         return descend(loadings[owners], rotation, setting[owners], flat[batch], max(tolerance, _ROUGHLY))
 
-    rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), loadings[0].size, 1 << 16)))
+    # A large matrix has a thread for each start, since BLAS's own threads gain little on it and stall under load.
+    cells = loadings[0].size
+    rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), cells, 1 if cells > _LARGE else 1 << 16)))
     values = np.where(rough.converged, rough.value, np.inf).reshape(count, each)
     at_best = values <= values.min(axis=1, keepdims=True) + 1e-8 * _size(loadings, rotation)[:, None]
     best = rough.of(np.arange(count) * each + at_best.argmax(axis=1))

@@ -23,7 +23,9 @@ def spread(recipe, n, scale, draws=4000):
         deviations = np.sqrt(np.diagonal(matrices, axis1=1, axis2=2))
         matrices /= deviations[:, :, None] * deviations[:, None, :]
     truth = factor(population[None], 3, recipe).at(0)
-    found = factor(matrices, 3, recipe, near=truth._replace(starts_at_best=recipe.start_count if recipe.rotates else 0))
+    found = factor(
+        matrices, 3, recipe, near=truth._replace(starts_at_best=recipe.start_count(3) if recipe.rotates else 0)
+    )
     order = alignment(found.pattern, truth.pattern)
     return 10 * (found.pattern @ order).std(axis=0), 10 * (order.mT @ found.phi @ order).std(axis=0)
 

@@ -60,3 +60,9 @@ def test_a_variable_on_a_huge_scale_leaves_the_other_eigenvalues_their_digits(va
     values[:, 0] = (values[:, 0] - 1e6) * 1e8
     roots = np.linalg.svd(values - values.mean(axis=0), compute_uv=False) ** 2 / (CASES - 1)
     assert np.allclose(np.asarray(saved(session, "EIGENVALUES", "ESTIMATE / NUMBER=2 COV"))[0, :11], roots[:11])
+
+
+@pytest.mark.parametrize(("options", "starts"), [("NUMBER=41", "2 starts"), ("NUMBER=41 STARTS=3", "3 starts")])
+def test_very_many_factors_take_few_starts(options, starts, session):
+    session.data = {f"v{place}": each for place, each in enumerate(np.random.default_rng(0).normal(size=(45, 60)))}
+    assert f"of {starts} reached" in str(session.run(f"FACTOR\nESTIMATE / {options} ROTATE=VARIMAX"))

@@ -88,7 +88,8 @@ def _settings(factoring: Factoring) -> Iterator[str]:
         yield "One factor cannot be rotated."
     elif recipe.rotates:
         norm = "with" if recipe.kaiser else "without"
-        reached = f"{solution.starts_at_best} of {counted(recipe.start_count, 'start')} reached the best value"
+        starts = counted(recipe.start_count(kept.number), "start")
+        reached = f"{solution.starts_at_best} of {starts} reached the best value"
         yield f"Rotation: {factoring.rotation_name}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
         if recipe.row.takes_target and not recipe.schmid:
             yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."

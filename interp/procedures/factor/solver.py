@@ -33,7 +33,7 @@ class Solver:
 
     def _next_ticket(self, factors: int) -> int:
         if self.recipe.rotates:
-            starts = self.recipe.start_count
+            starts = self.recipe.start_count(factors)
             require_memory(4 * starts * factors**2, f"Rotating from {starts:,} starts")
         return len(self._waiting) + len(self._solved)
 

@@ -93,7 +93,7 @@ def _rotated(
     if not found.rotated.all():
         raise np.linalg.LinAlgError("The rotation did not converge.")
     # Like loadings are to keep to this optimum, whatever rivals it has.
-    start = found.at(0)._replace(starts_at_best=np.array(recipe.start_count))
+    start = found.at(0)._replace(starts_at_best=np.array(recipe.start_count(found.pattern.shape[-1])))
     return aligned(found.pattern, aim), start
 
 
