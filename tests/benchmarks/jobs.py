@@ -70,6 +70,28 @@ def _against_lavaan(title, make, factors, is_fiml):
     )
 
 
+def _wide(variables):
+    return Job(
+        f"CSV of 100 x {variables:,}, 5 components with varimax",
+        _data(lambda: simulated(100, variables, 5)),
+        "USE data.csv\nFACTOR\nESTIMATE / NUMBER=5 ROTATE=VARIMAX NAME=a\nSAVE answer.csv / MATRIX=a",
+        {
+            "fread + prcomp": _r(
+                """fit <- prcomp(x, scale. = TRUE, rank. = 5)
+                answer <- varimax(fit$rotation %*% diag(fit$sdev[1:5]), eps = 1e-10)$loadings"""
+            )
+        },
+        tolerance=1e-3,
+        is_loadings=True,
+        picked=np.transpose,
+    )
+
+
+def _words(path):
+    numbers = pl.DataFrame(np.random.default_rng(4).integers(5000, size=(100_000, 50)))
+    numbers.select(pl.all().cast(str) + "th word").write_csv(path)
+
+
 _FIFTY = "2,000 x 50 with 3% gaps, 5 factors", _data(lambda: with_gaps(simulated(2000, 50, 5), 0.03))
 
 JOBS = {
@@ -194,6 +216,29 @@ JOBS = {
         },
         tolerance=1e-5,
         picked=lambda rows: rows[-2:, :2],
+    ),
+    "wide": _wide(2000),
+    "widest": _wide(20_000),
+    "many": Job(
+        "100 x 300, varimax of all components above 1",
+        _data(lambda: simulated(100, 300, 5)),
+        "USE data.csv\nFACTOR\nESTIMATE / ROTATE=VARIMAX NAME=a\nMAT s=a##2/ROWSUM(a##2)\n"
+        "MAT v=ROWSUM(COLMEAN(s##2)-COLMEAN(s)##2)\nSAVE answer.csv / MATRIX=v",
+        {
+            "fread + varimax, one start": _r(
+                """e <- eigen(cor(x), symmetric = TRUE); kept <- e$values > 1
+                a <- unclass(varimax(e$vectors[, kept] %*% diag(sqrt(e$values[kept])))$loadings)
+                s <- a^2 / rowSums(a^2); answer <- matrix(sum(colMeans(s^2) - colMeans(s)^2))"""
+            )
+        },
+        tolerance=5e-3,
+    ),
+    "words": Job(
+        "CSV of 100,000 x 50 strings, read",
+        _words,
+        "USE data.csv\nMAT n=1\nSAVE answer.csv / MATRIX=n",
+        {"fread": _r("answer <- matrix(1)")},
+        tolerance=0,
     ),
     "small": Job(
         "PCA of usdata, from start to exit",
