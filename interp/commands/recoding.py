@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from bisect import bisect_right, insort
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +33,48 @@ class _Rule(NamedTuple):
     def numbers_a_word(self) -> bool:
         return isinstance(self.low, str) and not isinstance(self.new, str) and not _is_dot(self.new)
 
-    def covers(self, value: Value) -> bool:
-        return isinstance(self.low, str) == isinstance(value, str) and _overlap(self, value, value)
+    def overlaps(self, low: Value, high: Value) -> bool:
+        if isinstance(self.low, str) != isinstance(low, str):
+            return False
+        return self.low <= high and low <= self.high  # type: ignore[operator]
+
+
+class _Rules:
+    """Rules in the order written, which can be looked up by an old value without trying each."""
+
+    def __init__(self, rules: Iterable[_Rule] = ()) -> None:
+        self.listed: list[_Rule] = []
+        # These hold places in that list. Ranges that are apart are kept sorted, to be searched by bisection.
+        self._sorted: list[int] = []
+        self._others: list[int] = []
+        for rule in rules:
+            self.add(rule)
+
+    def add(self, rule: _Rule) -> None:
+        place = len(self.listed)
+        self.listed.append(rule)
+        is_range = rule.overlaps(rule.low, rule.high)  # A dot is not, nor is 5..1.
+        if is_range and not self.overlapping(rule.low, rule.high):
+            insort(self._sorted, place, key=self._start)
+        else:
+            self._others.append(place)
+
+    def overlapping(self, low: Value, high: Value) -> list[_Rule]:
+        """In the order written. Of the sorted ranges, only the last that overlaps is given."""
+        after = bisect_right(self._sorted, _sort_key(high), key=self._start)
+        places = sorted([*self._sorted[max(after - 1, 0) : after], *self._others])
+        return [self.listed[place] for place in places if self.listed[place].overlaps(low, high)]
+
+    def covering(self, value: Value) -> list[_Rule]:
+        return self.overlapping(value, value)
+
+    def _start(self, place: int) -> tuple[bool, Value]:
+        return _sort_key(self.listed[place].low)
+
+
+def _sort_key(value: Value) -> tuple[bool, Value]:
+    """Numbers come before texts."""
+    return isinstance(value, str), value
 
 
 def _rules(call: Call) -> list[_Rule]:
@@ -42,7 +83,7 @@ def _rules(call: Call) -> list[_Rule]:
             raise SycError("A number, a quoted text or . is needed here.", node.span)
         return node.value if isinstance(node, tree.Number) else node.text
 
-    rules: list[_Rule] = []
+    rules = _Rules()
     olds: list[Node] = []
     nodes = iter(call.tail)
     for node in nodes:
@@ -54,17 +95,13 @@ def _rules(call: Call) -> list[_Rule]:
             low, high = map(constant, (old.first, old.last) if isinstance(old, tree.Range) else (old, old))
             if isinstance(low, str) != isinstance(high, str):
                 raise SycError("A range runs between two numbers or two texts.", old.span)
-            if any(type(rule.low) is type(low) and _overlap(rule, low, high) for rule in rules):
+            if rules.overlapping(low, high):
                 raise SycError(f"{old.span.text} is given two new values.", old.span)
-            rules.append(_Rule(low, high, constant(new), old))
+            rules.add(_Rule(low, high, constant(new), old))
         olds = []
-    if olds or not rules:
+    if olds or not rules.listed:
         raise SycError("RECODE needs pairs of old=new after a slash.", hint="For example, RECODE q1 / 1=5 2=4 9=.")
-    return rules
-
-
-def _overlap(rule: _Rule, low: Value, high: Value) -> bool:
-    return bool(np.less_equal(rule.low, high) and np.less_equal(low, rule.high))
+    return rules.listed
 
 
 def _is_dot(value: Value) -> bool:
@@ -128,10 +165,10 @@ def _moved_labels(variable: Variable, rules: list[_Rule], old: Column, partly: b
     """A label goes with its value. Where values that were labelled differently come together, they have none."""
     if not variable.value_labels:
         return {}
-    pairs = []
+    pairs, lookup = [], _Rules(rules)
     for value in dict.fromkeys([*variable.value_labels, *set(old[~missing(old)].tolist())]):
         label, is_code = variable.value_labels.get(value, ""), variable.is_code(value)
-        rule = next((each for each in rules if each.covers(value) and (each.low == each.high or not is_code)), None)
+        rule = next((each for each in lookup.covering(value) if each.low == each.high or not is_code), None)
         if rule is None or partly:
             pairs.append((value, label))
         if rule and rule.new != "" and not _is_dot(rule.new):
@@ -151,9 +188,10 @@ def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
         if isinstance(rule.new, str):
             raise SycError("Once a word is given a number, all new values must be numbers.", rule.node.span)
     cells = list(map(written, variable.values.tolist()))
-    named_codes = {code for code in set(variable.codes_by_case()) if code and any(rule.covers(code) for rule in rules)}
+    lookup = _Rules(rules)
+    named_codes = {code for code in set(variable.codes_by_case()) if code and lookup.covering(code)}
     cells = [code if code in named_codes else cell for cell, code in zip(cells, variable.codes_by_case(), strict=True)]
-    numbers = {cell: _number_for(cell, rules) for cell in dict.fromkeys(cells)}
+    numbers = _numbers_for(dict.fromkeys(cells), lookup)
     if left := [cell for cell, number in numbers.items() if number is None]:
         quoted = ["'" + cell[:60].replace("'", "''") + "'" for cell in left]
         raise SycError(
@@ -169,15 +207,22 @@ def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
     return Variable(variable.name.replace("$", ""), "numbers", values, variable.label, labels)
 
 
-def _number_for(cell: str, rules: list[_Rule]) -> float | None:
+def _numbers_for(cells: Iterable[str], rules: _Rules) -> dict[str, float | None]:
     """A rule that spells the word exactly comes before one that differs in case or blanks."""
-    word, number = _folded(cell), number_in(cell)
-    fitting = [rule for rule in rules if rule.covers(cell)]
-    fitting += [rule for rule in rules if rule.low == rule.high and _folded(written(rule.low)) == word]
-    fitting += [rule for rule in rules if rule.covers(number) or (_is_dot(rule.low) and not word)]
-    if fitting:
-        return float(fitting[0].new)
-    return None if word and math.isnan(number) else number
+    by_word: dict[str, list[_Rule]] = {}
+    for rule in rules.listed:
+        if rule.low == rule.high:
+            by_word.setdefault(_folded(written(rule.low)), []).append(rule)
+    dots = [rule for rule in rules.listed if _is_dot(rule.low)]
+
+    def number_for(cell: str) -> float | None:
+        word, number = _folded(cell), number_in(cell)
+        fitting = rules.covering(cell) or by_word.get(word) or (rules.covering(number) if word else dots)
+        if fitting:
+            return float(fitting[0].new)
+        return None if word and math.isnan(number) else number
+
+    return {cell: number_for(cell) for cell in cells}
 
 
 def _rename(runtime: Runtime, names: dict[str, str]) -> None:
