@@ -9,7 +9,7 @@ import numpy as np
 
 from interp.stats.arrays import Floats, column_norms, inner
 from interp.stats.factoring import arrangement
-from interp.stats.matching import aligned, alignment, paired_congruence, unit_columns
+from interp.stats.matching import aligned, alignment, alignment_from, paired_congruence, unit_columns
 from interp.stats.rotation import oblique_procrustes, orthogonal_procrustes
 
 _MOST_SEEDS = 8
@@ -33,7 +33,8 @@ def consensus(solutions: Sequence[Floats]) -> Floats:
     units = [np.nan_to_num(unit_columns(solution)) for solution in solutions]
     counts = [int(unit.any(axis=-2).sum(axis=-1).max()) for unit in units]
     seeds = [unit for unit, count in zip(units, counts, strict=True) if count == max(counts)][:_MOST_SEEDS]
-    candidates = np.array([_settle(units, _without_zero_columns(seed)) for seed in seeds])
+    groups = _grouped_by_width(units)
+    candidates = np.array([_settle(groups, _without_zero_columns(seed)) for seed in seeds])
     totals = column_norms(candidates).sum(axis=-1, keepdims=True).round(9)
     best = np.take_along_axis(candidates, totals.argmax(axis=0, keepdims=True), axis=0)[0]
     # The direction is the solutions' mean direction, and the length their mean length.
@@ -67,12 +68,34 @@ def lined_up_like_the_first(solutions: Sequence[Floats]) -> list[Floats]:
     return [alignment(solution, middle) for solution in solutions]
 
 
-def _settle(units: Sequence[Floats], total: Floats) -> Floats:
+def _grouped_by_width(units: Sequence[Floats]) -> list[Floats]:
+    """The solutions with the same number of factors in one array: (..., variables, solutions, factors)."""
+    widths = sorted({unit.shape[-1] for unit in units})
+    return [np.stack([unit for unit in units if unit.shape[-1] == width], axis=-2) for width in widths]
+
+
+def _settle(groups: Sequence[Floats], seed: Floats) -> Floats:
+    """Pair and sum until nothing changes. Each member of a stack is left alone once it has settled."""
+    groups = [group.reshape(-1, *group.shape[-3:]) for group in groups]
+    totals = seed.reshape(-1, *seed.shape[-2:]).copy()
+    moving = np.arange(len(totals))
     for _ in range(_MOST_ROUNDS):
-        before, total = total, np.sum([aligned(unit, total) for unit in units], axis=0)
-        if np.abs(before - total).max() < 1e-12:
+        before = totals[moving]
+        after = np.sum([_aligned_sum(group[moving], before) for group in groups], axis=0)
+        totals[moving] = after
+        moving = moving[np.abs(after - before).max(axis=(1, 2)) >= 1e-12]
+        if not len(moving):
             break
-    return total
+    return totals.reshape(seed.shape)
+
+
+def _aligned_sum(group: Floats, reference: Floats) -> Floats:
+    """The sum of a group's solutions, each `aligned` to the reference. Their columns have length one or zero."""
+    count, variables, solutions, factors = group.shape
+    side_by_side = group.reshape(count, variables, solutions * factors)
+    congruences = side_by_side.mT @ np.nan_to_num(unit_columns(reference))
+    alignments = alignment_from(congruences.reshape(count, solutions, factors, -1).mT)
+    return side_by_side @ alignments.reshape(congruences.shape)
 
 
 def rotated_towards(loadings: Floats, aim: Floats, oblique: bool) -> Floats:

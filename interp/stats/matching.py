@@ -63,7 +63,10 @@ def _best_columns(scores: Floats) -> Indices:
     count, rows, columns = scores.shape
     if count * rows * math.perm(columns, rows) <= _MOST_CELLS_TRIED and columns <= _MOST_COLUMNS_TRIED:
         choices = _choices(rows, columns)
-        best: Indices = choices[scores[:, np.arange(rows), choices].sum(axis=2).argmax(axis=1)]
+        totals = np.zeros((count, len(choices)))
+        for row in range(rows):
+            totals += scores[:, row, choices[:, row]]
+        best: Indices = choices[totals.argmax(axis=1)]
         return best
     from scipy.optimize import linear_sum_assignment
 
@@ -83,22 +86,31 @@ def matched_values(congruences: Floats, partners: Indices) -> Floats:
 
 def aligned(loadings: Floats, reference: Floats) -> Floats:
     """The columns permuted and reflected to the reference's. A reference column without a partner gets zeros."""
-    return _in_the_order_of(loadings, congruence(reference, loadings))
+    partners, signs = _partners_and_signs(np.nan_to_num(congruence(reference, loadings)))
+    columns = np.broadcast_to(loadings, (*partners.shape[:-1], *loadings.shape[-2:]))
+    result: Floats = np.take_along_axis(columns, partners[..., None, :], axis=-1) * signs[..., None, :]
+    return result
 
 
 def alignment(loadings: Floats, reference: Floats) -> Floats:
     """The matrix of 0, 1 and -1 by which to multiply the loadings to get them `aligned`."""
-    return _in_the_order_of(np.eye(loadings.shape[-1]), congruence(reference, loadings)) + 0.0
+    return alignment_from(np.nan_to_num(congruence(reference, loadings)))
 
 
-def _in_the_order_of(columns: Floats, congruences: Floats) -> Floats:
-    congruences = np.nan_to_num(congruences)
+def alignment_from(congruences: Floats) -> Floats:
+    """The `alignment`, given the congruences without NaN: a row for each factor of the reference."""
+    partners, signs = _partners_and_signs(congruences)
+    matrices = np.zeros(congruences.mT.shape)
+    np.put_along_axis(matrices, partners[..., None, :], signs[..., None, :], axis=-2)
+    return matrices
+
+
+def _partners_and_signs(congruences: Floats) -> tuple[Indices, Indices]:
+    """The sign is 0 for a row without a partner."""
     partners = best_partners(congruences)
     signs = np.where(matched_values(congruences, partners) < 0, -1, 1)
     signs[partners == UNMATCHED] = 0
-    columns = np.broadcast_to(columns, (*partners.shape[:-1], *columns.shape[-2:]))
-    result: Floats = np.take_along_axis(columns, partners[..., None, :], axis=-1) * signs[..., None, :]
-    return result
+    return partners, signs
 
 
 class _Candidate(NamedTuple):
