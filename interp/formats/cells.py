@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from interp.errors import SycError
 from interp.formats.tables import Reading
@@ -33,7 +34,33 @@ _NUMBER_WITH = {
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _PADDED = re.compile(r"\n0[0-9]+\n")
 _ORDINARY = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+_WORD = re.compile(r"(?!(?i:inf(inity)?)\Z)[A-Za-z]")
+"""What starts with a letter is no number and no amount, infinity apart."""
 _DECORATION = "$€£%*<>() "
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column as its distinct cells, in the order in which they first come, and each case's place among those."""
+
+    distinct: Sequence[Cell]
+    codes: NDArray[np.integer]
+
+    @staticmethod
+    def of(cells: Sequence[Cell]) -> Coded:
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
+        return Coded(list(places), np.fromiter(map(places.__getitem__, cells), np.intp, len(cells)))
+
+    def __iter__(self) -> Iterator[Cell]:
+        return map(self.distinct.__getitem__, self.codes.tolist())
+
+    def counts(self) -> dict[Cell, int]:
+        return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
+
+    def strings(self, changes: Mapping[str, str]) -> Column:
+        """Equal cells become one string, which spares memory where a few categories repeat."""
+        texts = (changes.get(cell, cell) if isinstance(cell, str) else as_text(cell) for cell in self.distinct)
+        return text_column(texts).take(self.codes)
 
 
 def value_of(cell: Cell, mark: str) -> float:
@@ -92,7 +119,7 @@ class Notation(NamedTuple):
     def plain_numbers(self, cells: Sequence[Cell]) -> Floats | None:
         """The numbers, where every cell is missing or a number as programs write them."""
         numbers = [np.nan if cell in self.missing else cell for cell in cells]
-        text = "\n".join(["", *(cell for cell in numbers if isinstance(cell, str)), ""])
+        text = "\n".join(["", *[cell for cell in numbers if isinstance(cell, str)], ""])
         # Python reads 1_000 as a number.
         if "_" in text or _PADDED.search(text) or (self.mark == "," and "." in text):
             return None
@@ -105,7 +132,7 @@ class Notation(NamedTuple):
         # These may be infinite, or codes whose last digits would be lost.
         return None if (np.abs(values) >= LARGEST_EXACT).any() else values
 
-    def mark_in(self, cells: Sequence[Cell], heading: str) -> str:
+    def mark_in(self, cells: Iterable[Cell], heading: str) -> str:
         """That of one column, which may differ from the file's."""
         shown = {} if self.is_stated else _marks_shown(cells)
         doubt = shown.pop("?", "")
@@ -117,32 +144,42 @@ class Notation(NamedTuple):
         return self.mark if not shown or self.mark in shown else next(iter(shown))
 
 
-def variable_of(heading: str, cells: Sequence[Cell], notation: Notation) -> Variable:
+def variable_of(heading: str, cells: Sequence[Cell] | Coded, notation: Notation) -> Variable:
     """The one rule for what a column is, whatever the size or the format of its file."""
     blanks = dict.fromkeys([*MISSING_WORDS, *(notation.missing - NO_NUMBER)], "")
-    if "$" in heading:
-        return Variable(heading, "text", _strings(cells, blanks))
-    if (numbers := notation.plain_numbers(cells)) is not None:
+    if "$" not in heading and (numbers := _plain_column(cells, notation)) is not None:
         return Variable(heading, "numbers", numbers)
-    counts = Counter(cells)
-    present = [cell for cell in counts if cell not in notation.missing]
+    coded = cells if isinstance(cells, Coded) else Coded.of(cells)
+    if "$" in heading:
+        return Variable(heading, "text", coded.strings(blanks))
+    present = {cell: count for cell, count in coded.counts().items() if cell not in notation.missing}
     odd = [cell for cell in present if isinstance(cell, str) and not _ORDINARY.fullmatch(cell)]
     mark = notation.mark_in(odd if notation.mark == "." else present, heading)
+    if not _are_few([cell for cell in odd if _WORD.match(cell)], present):
+        return Variable(heading, "text", coded.strings(blanks))
     if mark == ",":
         odd = [cell for cell in present if isinstance(cell, str)]
     values = {cell: np.inf if _INFINITY.fullmatch(cell) else value_of(cell, mark) for cell in odd}
     words = [cell for cell, value in values.items() if math.isnan(value)]
-    kind = _type_of(values, words, {cell: counts[cell] for cell in present})
+    kind = _type_of(values, words, present)
     if kind == "text":
-        return Variable(heading, kind, _strings(cells, blanks))
+        return Variable(heading, kind, coded.strings(blanks))
     gaps = dict.fromkeys(notation.missing, "")
     if kind == "numbers":
         known = dict.fromkeys(gaps, np.nan) | values
-        return Variable(heading, kind, np.array([known.get(cell, cell) for cell in cells], dtype=float))  # type: ignore[arg-type]
+        numbers = np.array([known.get(cell, cell) for cell in coded.distinct], dtype=float)  # type: ignore[arg-type]
+        return Variable(heading, kind, numbers[coded.codes])
     respelled = {
         cell: as_text(value) for cell, value in values.items() if math.isfinite(value) and not cell.isdecimal()
     }
-    return Variable(heading, kind, _strings(cells, gaps | respelled))
+    return Variable(heading, kind, coded.strings(gaps | respelled))
+
+
+def _plain_column(cells: Sequence[Cell] | Coded, notation: Notation) -> Floats | None:
+    if not isinstance(cells, Coded):
+        return notation.plain_numbers(cells)
+    numbers = notation.plain_numbers(cells.distinct)
+    return None if numbers is None else numbers[cells.codes]
 
 
 def _type_of(odd_values: Mapping[str, float], words: Sequence[str], counts: Mapping[Cell, int]) -> Type:
@@ -151,20 +188,18 @@ def _type_of(odd_values: Mapping[str, float], words: Sequence[str], counts: Mapp
     if not words:
         is_padded = any(_PADDED.match(f"\n{cell}\n") for cell in odd_values)
         return "padded numbers" if is_padded and all(as_text(cell).isdecimal() for cell in counts) else "numbers"
-    strays = [cell for cell in words if not is_amount(cell)]
+    return "numbers and words" if _are_few([cell for cell in words if not is_amount(cell)], counts) else "text"
+
+
+def _are_few(strays: Sequence[str], counts: Mapping[Cell, int]) -> bool:
+    """Whether a column with these words in it may still be one of numbers."""
     are_outnumbered = 2 * sum(counts[cell] for cell in strays) <= sum(counts.values())
     are_a_few_codes = len(strays) <= 2 and 2 * len(strays) < len(counts)
-    return "numbers and words" if are_outnumbered or are_a_few_codes else "text"
+    return are_outnumbered or are_a_few_codes
 
 
 def _loses_digits(cell: str, value: float) -> bool:
     return cell.isdecimal() and len(cell.rstrip("0")) > 15 and math.isfinite(value) and int(cell) != int(value)
-
-
-def _strings(cells: Sequence[Cell], changes: Mapping[str, str]) -> Column:
-    """Equal cells become one string, which spares memory where a few categories repeat."""
-    texts = {cell: changes.get(cell, cell) if isinstance(cell, str) else as_text(cell) for cell in set(cells)}
-    return text_column(map(texts.__getitem__, cells))
 
 
 def require_plain_text(columns: dict[str, Column]) -> None:

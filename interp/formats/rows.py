@@ -26,6 +26,11 @@ class Row(NamedTuple):
     def used(self) -> list[int]:
         return [place for place, cell in enumerate(self.cells) if cell != ""]
 
+    @property
+    def extent(self) -> int:
+        """The number of cells up to the last that is filled."""
+        return next((place for place in range(len(self.cells), 0, -1) if self.cells[place - 1] != ""), 0)
+
 
 class Layout(NamedTuple):
     headings: list[str]

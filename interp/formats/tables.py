@@ -89,7 +89,7 @@ def table_of(
 
 
 def _is_long(heading: str) -> bool:
-    return len(legalised(heading)) > _LONGEST_NAME and not is_legal(heading)
+    return not is_legal(heading) and len(legalised(heading)) > _LONGEST_NAME
 
 
 def _short_name(heading: str) -> str:

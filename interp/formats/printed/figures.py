@@ -28,7 +28,8 @@ _WITH_ERROR = re.compile(r"(\S*[0-9*]) ?[(\[][^a-z]*[)\]]")
 _NUMBERING = re.compile(r"^\(?[0-9]+([.)]\s*(?=[^\W\d])|[.)]?\s+)")
 
 
-@lru_cache(4096)
+# Every way to read a table goes over all its cells, so the cache has room for those of any small file.
+@lru_cache(1 << 17)
 def figure(cell: Cell) -> float | None:
     """NaN for a dash, and None for a word."""
     if not isinstance(cell, str):

@@ -67,7 +67,7 @@ def rows_of(text: str, separator: str, first_line: int = 1, widths: Sequence[int
             if len(taken) > 1:
                 raise OpenQuoteError(f"a quote on line {first_line} is never closed.")
             return
-        stripped: list[Cell] = [cell.strip() for cell in cells]
+        stripped: list[Cell] = list(map(str.strip, cells))
         if separator == "|" and taken[0].startswith("|"):
             stripped = _markdown_cells(stripped)
         yield Row(first_line, stripped, taken[0])

@@ -56,6 +56,8 @@ def _with_each_text(table: Data, change: Callable[[str], str]) -> Data:
         changes = {text: new for text in set(column) if (new := change(text)) != text}
         return text_column(changes.get(text, text) for text in column) if changes else column
 
+    if not table.row_names and all(each.type == "numbers" for each in table):
+        return table
     variables = (each if each.type == "numbers" else each.holding(changed(each.values)) for each in table)
     row_names = Names(map(change, table.row_names)) if table.row_names else None
     return table.with_variables(variables).with_row_names(row_names)

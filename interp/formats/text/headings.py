@@ -164,7 +164,7 @@ def _headed(heading_rows: Sequence[Row], rows: Sequence[Row]) -> Layout:
         top, lower = ["", *top], [["", *cells] for cells in lower]
     under = [", ".join(filter(None, cells)) for cells in zip_longest(*lower, fillvalue="")]
     headings, labels = _joined(top, under)
-    return Layout(headings, labels, last_line, True, max(row.used[-1] + 1 for row in [*heading_rows, *body]))
+    return Layout(headings, labels, last_line, True, max(row.extent for row in [*heading_rows, *body]))
 
 
 def _has_unheaded_row_names(body: Sequence[Row], headings: int) -> bool:
@@ -190,5 +190,5 @@ def _joined(top: Sequence[str], under: Sequence[str]) -> tuple[list[str], list[s
 
 
 def _unheaded(rows: Sequence[Row]) -> Layout:
-    needed = max(row.used[-1] + 1 for row in rows)
+    needed = max(row.extent for row in rows)
     return Layout([""] * needed, [""] * needed, rows[0].line - 1, False, needed)

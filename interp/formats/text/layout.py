@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from interp.errors import SycError, counted, listing
-from interp.formats.cells import Cell, Notation, as_text, variable_of
+from interp.formats.cells import Cell, Coded, Notation, as_text, variable_of
 from interp.formats.infinities import make_infinities_missing
 from interp.formats.printed import printed_table
 from interp.formats.rows import SAMPLE_ROWS, Layout, Row, columns_of
@@ -19,7 +19,7 @@ from interp.model.data import Data, Variable
 from interp.model.matrix import Floats
 from interp.model.names import Names
 
-Cells = Sequence[Cell] | Floats
+Cells = Sequence[Cell] | Coded | Floats
 """A column as it was written or, where every cell is a plain number, already as numbers."""
 
 _MOST_CELLS_JUDGED = 5000
@@ -65,7 +65,7 @@ def cases_of(columns: Sequence[Cells], layout: Layout, notation: Notation, readi
     for heading, label, cells in kept:
         is_parsed = isinstance(cells, np.ndarray)
         variable = Variable(heading, "numbers", cells) if is_parsed else variable_of(heading, cells, notation)  # type: ignore[arg-type]
-        variables.append(variable._replace(label=label))
+        variables.append(variable._replace(label=label) if label else variable)
     unparsed = [variable for variable, (*_, cells) in zip(variables, kept, strict=True) if cells is not variable.values]
     make_infinities_missing([each.name for each in unparsed], [each.values for each in unparsed], reading)
     table = table_of(variables, reading, row_names)

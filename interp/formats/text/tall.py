@@ -1,0 +1,97 @@
+"""Cuts a regular block of many rows into cells, with polars."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from interp.formats.cells import Cell, Coded, Notation
+from interp.formats.text.dialects import BLANKS
+from interp.formats.text.pieces import Piece, Wanted, are_inexact, has_leading_zero
+
+_LONE_RETURN = re.compile(rb"\r[^\n]")
+
+
+class TallReader:
+    def __init__(self, width: int, separator: str, notation: Notation, may_be_padded: bool) -> None:
+        self.width, self.separator, self.notation, self.may_be_padded = width, separator, notation, may_be_padded
+        self._has_been_plain = notation.mark == "."
+
+    def piece(self, text: bytes, wanted: Wanted) -> Piece | None:
+        """None for a block with anything irregular in it, since polars would mend that in silence."""
+        separator, width = self.separator, self.width
+        if separator == BLANKS:
+            text, separator = b"\n".join([b"\t".join(line.split()) for line in text.splitlines()]) + b"\n", "\t"
+        numeric = [f"c{place}" for place in wanted.numbers]
+        frame = None
+        if self._has_been_plain and not (self.may_be_padded and has_leading_zero(text, separator)):
+            frame = _frame(text, separator, width, wanted, numeric)
+            self._has_been_plain = frame is not None
+        if frame is None:
+            frame = _frame(text, separator, width, wanted, as_numbers=[])
+        if frame is None:
+            return None
+        frame = frame.with_columns(pl.col(pl.String).str.strip_chars().fill_null(""))
+        ends = frame[:, -1]
+        is_doubtful = b'"' in text or ends.has_nulls() or (ends.dtype == pl.String and (ends == "").any())
+        if (is_doubtful and not _is_rectangle(text, separator, frame.height, width)) or _has_lone_return(text):
+            return None
+        return self._plain_or_as_written(frame, wanted, numeric)
+
+    def _plain_or_as_written(self, frame: pl.DataFrame, wanted: Wanted, numeric: list[str]) -> Piece:
+        texts = {place: frame[f"c{place}"] for place in wanted.texts}
+        numbers, mark = frame.select(numeric), self.notation.mark
+        is_odd = np.zeros(len(numeric), bool)
+        if not numeric:
+            return Piece(np.empty((0, frame.height)), is_odd, texts)
+        if numbers.dtypes[0] == pl.String:
+            cells = pl.all()
+            parsed = (cells.str.replace(",", ".") if mark == "," else cells).cast(pl.Float64, strict=False)
+            is_missing = cells.is_in(self.notation.missing)
+            is_unlike = parsed.is_null() | cells.str.contains(r"^0[0-9]+$|\." if mark == "," else r"^0[0-9]+$")
+            is_odd = numbers.select((is_unlike & ~is_missing).any()).to_numpy()[0]
+            numbers = numbers.select(pl.when(~is_missing).then(parsed))
+        values = numbers.to_numpy().T
+        return Piece(values, is_odd | are_inexact(values), texts)
+
+
+def coded(parts: Iterable[Iterable[Cell]]) -> Coded:
+    """The parts of a column as one. Only its distinct cells become Python's strings."""
+    cells = pl.concat([pl.Series("cells", part, pl.String) for part in parts])
+    distinct = cells.unique(maintain_order=True)
+    return Coded(distinct.to_list(), cells.cast(pl.Enum(distinct)).to_physical().to_numpy())
+
+
+def _frame(text: bytes, separator: str, width: int, wanted: Wanted, as_numbers: list[str]) -> pl.DataFrame | None:
+    """The wanted columns, and the last, which shows whether rows are short."""
+    places = {*wanted.numbers, *wanted.texts, width - 1}
+    with suppress(pl.exceptions.PolarsError):
+        return pl.read_csv(
+            text,
+            has_header=False,
+            separator=separator,
+            schema={f"c{place}": pl.String for place in range(width)} | dict.fromkeys(as_numbers, pl.Float64),
+            columns=None if len(places) == width else sorted(places),
+            # Looking out for NA slows polars by a fifth.
+            null_values="NA" if as_numbers and b"N" in text else None,
+            quote_char='"' if b'"' in text else None,
+        )
+    return None
+
+
+def _has_lone_return(text: bytes) -> bool:
+    return b"\r" in text and _LONE_RETURN.search(text) is not None
+
+
+def _is_rectangle(text: bytes, separator: str, height: int, width: int) -> bool:
+    """Whether no row is short or blank."""
+    codes = np.frombuffer(b"\n" + text, np.uint8)
+    is_separator = codes == ord(separator)
+    if b'"' in text:
+        is_separator &= ~np.logical_xor.accumulate(codes == ord('"'))
+    blank_row = re.compile(rf'\n[{re.escape(separator)} \t\r"]*\n'.encode())
+    return np.count_nonzero(is_separator) == height * (width - 1) and not blank_row.search(codes.data)

@@ -1,0 +1,77 @@
+"""The short cuts for wide files and for columns of words give what the general path gives."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from interp import formats
+from interp.errors import SycError
+from interp.formats import cells, text
+from interp.formats.tables import Reading
+
+WIDTH = 130
+ODD_CELLS = ["2", "", "NA", "nan", "-inf", "007", "1_0", "0x1", "word", " 3 ", '"4"', "1e400", "9007199254740993", "#5"]
+
+
+def outcome(path, **options):
+    notes = []
+    try:
+        table = formats.read(path, Reading(notes.append, **options))
+    except SycError as error:
+        return error.message
+    return [(each.name, each.type, list(map(str, each.values))) for each in table], notes
+
+
+def wide_rows():
+    cases = [
+        [str(row * column % 7 + column % 2 / 4).removesuffix(".0") for column in range(WIDTH)] for row in range(60)
+    ]
+    return [[f"v{column}" for column in range(WIDTH)], *cases]
+
+
+def check_in_blocks(rows, folder, monkeypatch, separator=",", end="\n", **options):
+    path = Path(folder, "wide.txt")
+    path.write_bytes("".join(separator.join(row) + end for row in rows).encode())
+    whole = outcome(path, **options)
+    monkeypatch.setattr(text, "LARGE", 1000)
+    monkeypatch.setattr(text, "_LEAST_TAIL", 200)
+    monkeypatch.setattr(text, "table_in", None)
+    assert outcome(path, **options) == whole
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize("line", [2, 30, 60])
+@pytest.mark.parametrize("cell", ODD_CELLS)
+def test_a_cell_of_a_wide_file(cell, line, separator, tmp_path, monkeypatch):
+    rows = wide_rows()
+    rows[line][110] = cell
+    check_in_blocks(rows, tmp_path, monkeypatch, separator)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("length", [0, WIDTH - 1, WIDTH, WIDTH + 1])
+def test_a_row_of_a_wide_file(length, end, tmp_path, monkeypatch):
+    rows = wide_rows()
+    rows[30] = ["1"] * length
+    check_in_blocks(rows, tmp_path, monkeypatch, end=end)
+
+
+def test_a_missing_code_in_a_wide_file(tmp_path, monkeypatch):
+    check_in_blocks(wide_rows(), tmp_path, monkeypatch, missing=("3",))
+
+
+@pytest.mark.parametrize("others", [["1", "2", "3"], ["inf", "Infinity", "INF"], ["$1", "2%", "NA"], ["1,234"]])
+@pytest.mark.parametrize("words", [[], ["a"], ["a"] * 5, ["e5", "info", "b"], ["a", "b", "c", "d"]])
+def test_a_column_with_words(words, others, tmp_path, monkeypatch):
+    path = tmp_path / "words.txt"
+    path.write_text("x\ty\n" + "".join(f"1\t{cell}\n" for cell in [*others, *words]))
+    found = outcome(path)
+    monkeypatch.setattr(cells, "_WORD", re.compile("(?!)"))
+    assert outcome(path) == found
+
+
+@pytest.mark.parametrize("others", [["b", "", "é", "NA", "a"], ["1", "2.5", ""], ["007", "12"], ["1,234", "5,678"]])
+def test_a_long_column_kept_as_written(others, tmp_path, monkeypatch):
+    rows = [["x", "y", "z$"], ["1", "a", "a"], *(["1", cell, cell] for cell in others * 200)]
+    check_in_blocks(rows, tmp_path, monkeypatch, "\t")
