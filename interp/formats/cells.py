@@ -34,8 +34,9 @@ _NUMBER_WITH = {
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
 _PADDED = re.compile(r"\n0[0-9]+\n")
 _ORDINARY = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_WORD = re.compile(r"(?!(?i:inf(inity)?)\Z)[A-Za-z]")
-"""What starts with a letter is no number and no amount, infinity apart."""
+_WORD = re.compile(r"(?![-+]?(?i:inf(inity)?)\Z)(.*[A-Za-z])?[A-Za-z]")
+"""What starts with a letter, or has two together, is no number and no amount, infinity apart."""
+_ONLY_WITH_A_POINT = re.compile(r"-?[0-9]{1,15}\.(?![0-9]{3}\Z)[0-9]+")
 _DECORATION = "$€£%*<>() "
 
 
@@ -92,7 +93,9 @@ def _marks_shown(cells: Iterable[Cell]) -> dict[str, str]:
     """A cell that shows a decimal mark, by that mark; under "?", a cell such as 1,234 that could have either."""
     found: dict[str, str] = {}
     for cell in cells:
-        if isinstance(cell, str) and ("." in cell or "," in cell):
+        if isinstance(cell, str) and _ONLY_WITH_A_POINT.fullmatch(cell):
+            found.setdefault(".", cell)
+        elif isinstance(cell, str) and ("." in cell or "," in cell):
             fits = [mark for mark in ".," if not math.isnan(value_of(cell, mark))]
             if fits:
                 found.setdefault(fits[0] if len(fits) == 1 else "?", cell)
