@@ -26,13 +26,18 @@ def eigen(symmetric: Floats) -> tuple[Floats, Floats]:
     return values[..., ::-1], vectors[..., ::-1]
 
 
+def are_of_one_scale(variances: Floats) -> bool:
+    """Whether plain `eigen` keeps the digits of the small eigenvalues."""
+    return bool((variances.max(axis=-1) < 1e4 * variances.min(axis=-1)).all())
+
+
 def graded_eigen(symmetric: Floats) -> tuple[Floats, Floats]:
     """As `eigen`, but keeping the small eigenvalues of covariances whose variables differ hugely in scale.
 
     Those come as the singular values of a root of the matrix, with its largest rows first.
     """
     variances = diagonal(symmetric)
-    if variances.min() <= 0 or (variances.max(axis=-1) < 1e4 * variances.min(axis=-1)).all():
+    if variances.min() <= 0 or are_of_one_scale(variances):
         return eigen(symmetric)
     values, vectors = eigen(standardised(symmetric))
     if (values[..., -1] < -values[..., 0] / _SINGULAR).any():

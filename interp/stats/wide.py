@@ -7,10 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.stats.arrays import Floats
-from interp.stats.linear import eigen
+from interp.stats.linear import are_of_one_scale, eigen
 from interp.stats.moments import Cases
-
-_GRADED = 1e4
 
 
 class Centred(NamedTuple):
@@ -38,8 +36,7 @@ def centred(cases: Cases) -> Centred:
 
 def component_loadings(root: Floats) -> Floats:
     """A column for each case, largest first. Their sums of squares are the eigenvalues that need not be 0."""
-    variances = (root * root).sum(axis=1)
-    if variances.max() < _GRADED * variances.min():
+    if are_of_one_scale((root * root).sum(axis=1)):
         directions = eigen(root.T @ root)[1]
     else:  # Slower, but a variable on a huge scale takes no digits from the later components.
         directions = np.linalg.svd(np.linalg.qr(root, mode="r")).Vh.T
