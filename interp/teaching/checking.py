@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 
-import numpy as np
-
 from interp.errors import SycError
 from interp.model.data import Data
-from interp.model.matrix import Floats, Matrix, is_text
+from interp.model.matrix import Floats, Matrix
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
+from interp.teaching.agreement import agree, close, command_behind, is_right
 
-_ROUNDING, _NOISE = 6e-4, 1e-9
 _SLIPS = (
     (r"\bCOL(?=[A-Z]+\()", "ROW", "was computed along the rows, and the columns are wanted: `COL`, not `ROW`."),
     (r"\bROW(?=[A-Z]+\()", "COL", "was computed down the columns, and the rows are wanted: `ROW`, not `COL`."),
@@ -48,7 +46,7 @@ def fault(name: str, student: Runtime, model: Runtime) -> str:
         return _fault_of_data(found, wanted)
     if wanted is None:
         raise SycError(f"The lesson checks {name}, which its answer does not make.")
-    if isinstance(found, Matrix) and _is_right(found, name, model):
+    if isinstance(found, Matrix) and is_right(found, name, model):
         return ""
     if elsewhere := misplaced(name, student, model):
         return elsewhere
@@ -63,33 +61,21 @@ def misplaced(name: str, student: Runtime, model: Runtime) -> str:
         return ""
     for other in student.workspace:
         matrix = student.workspace[other]
-        belongs_there = other in model.workspace and _is_right(matrix, other, model)
-        if belongs_there or not _is_right(matrix, name, model):
+        belongs_there = other in model.workspace and is_right(matrix, other, model)
+        if belongs_there or not is_right(matrix, name, model):
             continue
         if name in student.workspace:
-            if other in model.workspace and _is_right(student.workspace[name], other, model):
+            if other in model.workspace and is_right(student.workspace[name], other, model):
                 return f"`{name}` holds what belongs in `{other}`: the names are swapped."
-            if sum(_agree(matrix, model.workspace[each]) for each in list(model.workspace)) > 1:
+            if sum(agree(matrix, model.workspace[each]) for each in list(model.workspace)) > 1:
                 continue  # It may be left from an earlier step, and the student's own attempt says more.
         return f"`{other}` has the right numbers, but the name must be `{name}`. `MAT {name}={other}` copies them."
     ours, theirs = student.state.data, model.state.data
-    if ours and _is_right(ours.table.as_matrix(), name, model):
-        belongs_there = theirs is not None and _agree(ours.table.as_matrix(), theirs.table.as_matrix())
+    if ours and is_right(ours.table.as_matrix(), name, model):
+        belongs_there = theirs is not None and agree(ours.table.as_matrix(), theirs.table.as_matrix())
         if not belongs_there:
             return f"The right numbers are the data in use, and not yet a matrix. Add `/ MATRIX={name}` to `USE`."
     return ""
-
-
-def adopt_signs(student: Runtime, model: Runtime) -> list[str]:
-    """Give the model the student's reversed eigenvectors, so that later answers agree. Gives the matrices' names."""
-    adopted = []
-    for name in list(model.workspace):
-        if name in student.workspace:
-            found = student.workspace[name]
-            if not _agree(found, model.workspace[name]) and _is_right(found, name, model):
-                model.workspace.keep(name, found)
-                adopted.append(name)
-    return adopted
 
 
 def _fault_of_model(found: tuple[str, ...], wanted: tuple[str, ...]) -> str:
@@ -110,19 +96,19 @@ def _fault_of_data(found: object, wanted: Data) -> str:
     ours, theirs = found.as_matrix(), wanted.as_matrix()
     if ours.shape != theirs.shape:
         return f"The data should be {theirs.dimensions} (cases by variables), not {ours.dimensions}."
-    return "" if _agree(ours, theirs) else "The data have the right shape, but other values."
+    return "" if agree(ours, theirs) else "The data have the right shape, but other values."
 
 
 def _fault_of_matrix(found: Matrix, name: str, model: Runtime) -> str:
     wanted = model.workspace[name]
     is_numeric = not found.text_places and not wanted.text_places
-    if is_numeric and _is_right(found.transposed(), name, model):
+    if is_numeric and is_right(found.transposed(), name, model):
         return "is transposed: its rows should be its columns. `TRP` turns it."
     if slip := _slip_behind(found, name, model):
         return slip
     if found.shape != wanted.shape:
         return f"should be {wanted.dimensions}, not {found.dimensions}."
-    if is_numeric and _close(abs(found.values), abs(wanted.values)):
+    if is_numeric and close(abs(found.values), abs(wanted.values)):
         return "has numbers of the right size, but a sign is wrong, and here the sign matters."
     if is_numeric and wanted.width > 1 and _has_each_column(found.values, wanted.values):
         return "has the right columns in another order."
@@ -130,12 +116,12 @@ def _fault_of_matrix(found: Matrix, name: str, model: Runtime) -> str:
 
 
 def _has_each_column(found: Floats, wanted: Floats) -> bool:
-    return all(any(_close(ours, theirs) for ours in found.T) for theirs in wanted.T)
+    return all(any(close(ours, theirs) for ours in found.T) for theirs in wanted.T)
 
 
 def _slip_behind(found: Matrix, name: str, model: Runtime) -> str:
     """Make each slip in the model's own formula, and see whether it gives what the student has."""
-    head, _, formula = _command_behind(name, model).partition("=")
+    head, _, formula = command_behind(name, model).partition("=")
     if not re.match(r"\s*MAT\s", head, re.IGNORECASE):
         return ""
     if re.search(rf"\b{re.escape(name)}\b", formula, re.IGNORECASE):
@@ -151,76 +137,6 @@ def _slip_behind(found: Matrix, name: str, model: Runtime) -> str:
             Interpreter(scratch).run("<slip>", f"{head}={mistaken}")
         except SycError:
             continue
-        if _agree(found, scratch.workspace[name]):
+        if agree(found, scratch.workspace[name]):
             return remark
     return ""
-
-
-def _command_behind(name: str, model: Runtime) -> str:
-    """The last command that gave the name to a matrix, by MAT or by an option."""
-    naming = re.compile(rf"\b(MAT\s+|NAME\s*=\s*|MATRIX\s*=\s*){re.escape(name)}(?!\w)", re.IGNORECASE)
-    return next((command for command in reversed(model.journal) if naming.search(command)), "")
-
-
-def _is_right(found: Matrix, name: str, model: Runtime) -> bool:
-    wanted = model.workspace[name]
-    if _agree(found, wanted):
-        return True
-    if found.shape != wanted.shape or found.text_places or wanted.text_places:
-        return False
-    # A file of loadings or coefficients has a row for each component.
-    in_rows = wanted.traits.variables_in == "columns"
-    ours, theirs = (found.values.T, wanted.values.T) if in_rows else (found.values, wanted.values)
-    signs = np.where(np.nansum(ours * theirs, axis=0) < 0, -1, 1)
-    return _close(ours * signs, theirs) and _has_arbitrary_signs(name, theirs, model)
-
-
-def _has_arbitrary_signs(name: str, columns: Floats, model: Runtime) -> bool:
-    """Whether the columns are loadings, eigenvectors or scores, whose signs the lesson has not set on purpose."""
-    command = _command_behind(name, model)
-    if "-" in command or re.match(r"\s*MATCH\b", command, re.IGNORECASE):
-        return False
-    if not re.search(r"\b(EIGEN|SVD|FACTOR)\b", "\n".join(model.journal), re.IGNORECASE):
-        return False
-    traits = model.workspace[name].traits
-    if traits.loadings or traits.variables_in:
-        return True
-    if columns.shape[1] > 1:
-        return _are_like_eigenvectors(columns)
-    others = (model.workspace[other] for other in list(model.workspace))
-    sources = [other.values for other in others if other.height == len(columns) and not other.text_places]
-    return any(_are_like_eigenvectors(source) and _lies_along_one_of(columns, source) for source in sources)
-
-
-def _are_like_eigenvectors(columns: Floats) -> bool:
-    """They are at right angles to each other, and are not a diagonal matrix, as the eigenvalues are."""
-    count = columns.shape[1]
-    return 1 < count < np.count_nonzero(columns) and _close(_cosines(columns, columns), np.eye(count))
-
-
-def _lies_along_one_of(column: Floats, columns: Floats) -> bool:
-    return bool(np.isclose(abs(_cosines(column, columns)), 1).any())
-
-
-def _cosines(first: Floats, second: Floats) -> Floats:
-    with np.errstate(all="ignore"):
-        cosines: Floats = (first / np.linalg.norm(first, axis=0)).T @ (second / np.linalg.norm(second, axis=0))
-    return cosines
-
-
-def _agree(found: Matrix, wanted: Matrix) -> bool:
-    if found.shape != wanted.shape or found.text_places != wanted.text_places:
-        return False
-    pairs = list(zip(found.columns, wanted.columns, strict=True))
-    slack = _slack(np.array([theirs for _, theirs in pairs if not is_text(theirs)]))
-    return all(np.array_equal(ours, theirs) if is_text(ours) else _close(ours, theirs, slack) for ours, theirs in pairs)
-
-
-def _slack(wanted: Floats) -> float:
-    """The three decimals that are printed, or less where all the numbers are so small that 0 would pass for them."""
-    size = float(np.nanmax(np.abs(wanted), initial=0))
-    return _ROUNDING if size < _NOISE else min(_ROUNDING, size / 50)
-
-
-def _close(ours: Floats, theirs: Floats, slack: float | None = None) -> bool:
-    return np.allclose(ours, theirs, rtol=1e-3, atol=slack or _slack(theirs), equal_nan=True)

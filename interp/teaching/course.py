@@ -11,7 +11,8 @@ from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import DEFAULT_SEED, Runtime
 from interp.teaching import progress
-from interp.teaching.checking import adopt_signs, fault, misplaced, state_of
+from interp.teaching.agreement import adopt_signs
+from interp.teaching.checking import fault, misplaced, state_of
 from interp.teaching.lessons import Lesson, Step
 
 
