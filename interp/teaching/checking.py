@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from interp.commands.transforming import drop
 from interp.errors import SycError
 from interp.model.data import Data
 from interp.model.matrix import Floats, Matrix
@@ -43,7 +44,7 @@ def fault(name: str, student: Runtime, model: Runtime) -> str:
     if isinstance(wanted, tuple):
         return _fault_of_model(found if isinstance(found, tuple) else (), wanted)
     if isinstance(wanted, Data):
-        return _fault_of_data(found, wanted)
+        return _fault_of_data(found, wanted, allows_more=not _has_dropped_variables(model))
     if wanted is None:
         raise SycError(f"The lesson checks {name}, which its answer does not make.")
     if isinstance(found, Matrix) and is_right(found, name, model):
@@ -90,9 +91,17 @@ def _fault_of_model(found: tuple[str, ...], wanted: tuple[str, ...]) -> str:
     return "The `MODEL` has the right variables in another order."
 
 
-def _fault_of_data(found: object, wanted: Data) -> str:
+def _has_dropped_variables(model: Runtime) -> bool:
+    """If so, a further variable of the student's may be one that should have gone."""
+    first_words = re.findall(r"^\s*(\w+)", "\n".join(model.journal), re.MULTILINE)
+    return any(model.catalog.find(word, "") is drop for word in first_words)
+
+
+def _fault_of_data(found: object, wanted: Data, allows_more: bool) -> str:
     if not isinstance(found, Data):
         return "No data are in use."
+    if allows_more and all(found.find(name) is not None for name in wanted.names):
+        found = found.with_variables(each for each in found if wanted.find(each.name) is not None)
     ours, theirs = found.as_matrix(), wanted.as_matrix()
     if ours.shape != theirs.shape:
         return f"The data should be {theirs.dimensions} (cases by variables), not {ours.dimensions}."

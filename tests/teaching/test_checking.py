@@ -42,3 +42,20 @@ def test_a_leftover_does_not_hide_the_attempt():
 )
 def test_ways_to_give_a_choice(typed, number):
     assert Step("", "", [], "", choices=("Both", "0.269", "Neither.")).choice_meant(typed) == number
+
+
+@pytest.mark.parametrize(
+    ("answer", "attempt", "reason"),
+    [
+        ("LET both=2*(wine+beer)", "LET half=wine+beer\nLET both=2*half", ""),
+        ("LET both=2*(wine+beer)", "LET both=2*(wine+beer)\nLET more=1", ""),
+        ("LET both=2*(wine+beer)", "LET half=wine+beer\nLET both=half", "The data have the right shape, but other"),
+        ("LET both=2*(wine+beer)", "", "The data should be 50 x 5 (cases by variables), not 50 x 4."),
+        ("IF wine<1 THEN DELETE", "LET few=wine<1\nIF few THEN DELETE", ""),
+        ("DROP beer", "", "The data should be 50 x 3 (cases by variables), not 50 x 4."),
+        ("DROP beer", "DROP beer", ""),
+    ],
+)
+def test_the_data_may_have_further_variables_unless_the_lesson_drops_some(answer, attempt, reason):
+    found = fault("DATA", after(f"USE usdata\n{attempt}"), after(f"USE usdata\n{answer}"))
+    assert found.startswith(reason) if reason else found == ""
