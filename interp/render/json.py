@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,22 @@ import numpy as np
 from interp.model.matrix import Matrix, missing
 from interp.model.plots import Axis, Layer, Numbers
 from interp.model.results import Echo, Heading, Note, Output, Plot, Prose, Table, Text, is_stand_in
+from interp.render.commands import without_note
 from interp.render.gallery import Gallery
 
 
 def report(outputs: Iterable[Output], gallery: Gallery) -> str:
-    entries = (
-        json.dumps(_entry(output), allow_nan=False, default=float) for output in outputs if not is_stand_in(output)
-    )
+    entries = (json.dumps(_entry(output), allow_nan=False, default=float) for output in _shown(outputs))
     return "[\n" + ",\n".join(entries) + "\n]\n"
+
+
+def _shown(outputs: Iterable[Output]) -> Iterator[Output]:
+    for output in outputs:
+        if isinstance(output, Echo):
+            if commands := without_note(output.text):
+                yield output._replace(text=commands)
+        elif not is_stand_in(output):
+            yield output
 
 
 def _entry(output: Output) -> dict[str, Any]:

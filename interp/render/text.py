@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from interp.errors import printable, text_width
 from interp.model.results import Echo, Heading, Output, Plot, Prose, Table, Text
+from interp.render.commands import without_note
 from interp.render.gallery import Gallery
 from interp.render.grid import GridColumn, grid_of, span_width
 
@@ -36,8 +37,8 @@ def piece(output: Output, width: int = WIDTH, shorten: bool = False) -> str:
             from interp.render import characters
 
             lines = characters.lines(output, width)
-        case Echo(wanted=True):
-            return "".join(f"> {printable(line)}".rstrip() + "\n" for line in output.text.split("\n"))
+        case Echo(wanted=True) if commands := without_note(output.text):
+            return "".join(f"> {printable(line)}".rstrip() + "\n" for line in commands.split("\n"))
         case _:
             return ""
     return "\n".join(lines) + "\n\n"

@@ -127,3 +127,15 @@ def test_the_scree_plot_fills_in_the_roots_that_are_kept(kept, session):
 def test_the_row_names_may_have_a_heading(form, shown):
     table = Table("T", Matrix.of(1, ["a"], ["x"]), corner="Source")
     assert shown in " ".join(render.report(form, [table]).split())
+
+
+def test_the_text_of_a_note_is_shown_once(sycrun):
+    commands = "REM Why\nNOTE 'Wave 1'\nNOTE 'Wave 2'\nMAT a=1"
+    assert sycrun("--echo", "-c", commands).stdout == "> REM Why\nWave 1\n\nWave 2\n\n> MAT a=1\n"
+    entries = json.loads(sycrun("--format", "json", "-c", commands).stdout)
+    assert [(entry["type"], entry["text"]) for entry in entries] == [
+        ("command", "REM Why"),
+        ("text", "Wave 1"),
+        ("text", "Wave 2"),
+        ("command", "MAT a=1"),
+    ]
