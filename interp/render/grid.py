@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ class Grid(NamedTuple):
         return [max(width_of([column.heading, *column.cells]), least) for column in self.columns]
 
     def panels(self, widths: list[int], page_width: int, gap: int) -> Iterator[range]:
-        """Runs of columns that each fit a page beside the row labels. A group is split only if it must be."""
+        """Runs of columns that each fit a page beside the row labels."""
         room = page_width - self.label_width
 
         def fits(panel: range) -> bool:
@@ -67,15 +67,31 @@ class Grid(NamedTuple):
             return sum(gap + max(text_width(heading), span_width(widths, run, gap)) for heading, run in spans) <= room
 
         start = 0
-        for heading, run in self.spans(range(len(self.columns))):
-            pieces = [run]
-            if not heading or not fits(run):
-                pieces = [range(place, place + 1) for place in run]
-            for piece in pieces:
-                if piece.start > start and not fits(range(start, piece.stop)):
-                    yield range(start, piece.start)
-                    start = piece.start
+        for piece in self._kept_together(fits):
+            if piece.start > start and not fits(range(start, piece.stop)):
+                yield range(start, piece.start)
+                start = piece.start
         yield range(start, len(self.columns))
+
+    def _kept_together(self, fits: Callable[[range], bool]) -> Iterator[range]:
+        """All the columns in order: each group or interval that fits a page as one run, and the rest one by one."""
+        for heading, run in self.spans(range(len(self.columns))):
+            if heading and fits(run):
+                yield run
+                continue
+            place = run.start
+            while place < run.stop:
+                pair = range(place, place + 2)
+                is_interval = place + 1 in run and _are_ends(self.columns[place], self.columns[place + 1])
+                piece = pair if is_interval and fits(pair) else range(place, place + 1)
+                yield piece
+                place = piece.stop
+
+
+def _are_ends(first: GridColumn, second: GridColumn) -> bool:
+    """Whether they hold an interval, as `Lower` and `Upper` do, or `LOWER(2)` and `UPPER(2)`."""
+    lower, upper = first.heading.strip().lower(), second.heading.strip().lower()
+    return "lower" in lower and lower.replace("lower", "upper") == upper
 
 
 def span_width(widths: list[int], run: range, gap: int) -> int:

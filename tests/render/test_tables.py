@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from interp import render
 from interp.model.matrix import Matrix
@@ -64,6 +65,18 @@ def test_a_group_moves_whole_to_the_next_panel_if_it_fits_there():
         "     Lower    Upper",
         "x    0.500    1.500",
     ]
+
+
+@pytest.mark.parametrize("ends", [["Lower", "Upper"], ["LOWER", "UPPER"]])
+def test_the_ends_of_an_interval_stay_in_one_panel_if_they_can(ends):
+    table = Table("t", Matrix.of([[1, 0.5, 1.5, 9]], ["x"], ["B", *ends, "N"]))
+
+    def headings(width):
+        return [line.split() for line in lines(table, width=width)[::3]]
+
+    assert headings(20) == [["B"], ends, ["N"]]
+    assert headings(30) == [["B", *ends], ["N"]]
+    assert headings(12) == [["B"], ends[:1], ends[1:], ["N"]]
 
 
 def test_a_group_that_must_be_split_is_headed_in_each_panel():
