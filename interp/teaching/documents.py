@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from interp.errors import SycError
 from interp.formats.decoding import read_text
 from interp.model.results import Echo, Prose, Table
 from interp.render.prose import Node, faults, parser
@@ -83,11 +84,31 @@ def run(path: Path, parts: Sequence[Part], interpreter: Interpreter) -> None:
                 _warn_of_faults(part, runtime)
                 continue
             # QUIT ends only its block, or the rest of the document would be lost without a word.
-            with nullcontext() if part.is_shown else runtime.silenced(), suppress(Quit):
-                interpreter.run(str(path), _at_their_lines([part]))
-                _print_small(part.matrices, runtime)
-                if comments := _closing_comments(part.commands):
-                    runtime.emit(Echo(comments, wanted=True))
+            with suppress(Quit):
+                if part.is_shown:
+                    _run_shown(path, part, interpreter)
+                else:
+                    _run_hidden(path, part, interpreter)
+
+
+def _run_shown(path: Path, block: Block, interpreter: Interpreter) -> None:
+    interpreter.run(str(path), _at_their_lines([block]))
+    _print_small(block.matrices, interpreter.runtime)
+    if comments := _closing_comments(block.commands):
+        interpreter.runtime.emit(Echo(comments, wanted=True))
+
+
+def _run_hidden(path: Path, block: Block, interpreter: Interpreter) -> None:
+    """An error goes into the handout, so it must not quote the answer, or name what is in it."""
+    try:
+        with interpreter.runtime.silenced():
+            Interpreter(interpreter.runtime).run(str(path), _at_their_lines([block]))
+    except SycError:
+        message = f"The answer that starts at line {block.line} of {path} fails."
+        error = SycError(message, hint="A handout does not quote it. Add --answers to see why it fails.")
+        if interpreter.on_error is None:
+            raise error from None
+        interpreter.on_error(error)
 
 
 def check(path: Path, parts: Sequence[Part], checker: Checker) -> None:

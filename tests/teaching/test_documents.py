@@ -132,6 +132,17 @@ def test_a_handout_has_its_answers_only_if_asked(sycrun):
         assert secret in key
 
 
+@pytest.mark.parametrize("flags", [[], ["--keep-going"]])
+def test_a_handout_does_not_quote_an_answer_that_fails(sycrun, flags):
+    Path("l.toml").write_text(LESSON.replace("MAT a=[7]", "MAT a=secret*7"))
+    done = sycrun("l.toml", "--format", "html", *flags)
+    assert done.returncode == 1
+    assert "The answer that starts at line 6 of l.toml fails." in done.stdout
+    assert "secret" not in done.stdout + done.stderr
+    assert ("Is it odd?" in done.stdout) == bool(flags)
+    assert "MAT a=secret*7" in sycrun("l.toml", "--answers", *flags).stderr
+
+
 def test_only_mathematics_passes_as_a_formula():
     assert r"\texttt{\textbackslash{}input\{x\}}" in render.report("latex", [Prose(r"$\input{x}$")])
     assert "<mtext>&lt;b&gt;</mtext>" in render.report("html", [Prose(r"$\text{<b>}$")])
