@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,14 +15,24 @@ _ROUNDING, _NOISE = 6e-4, 1e-9
 
 def adopt_signs(student: Runtime, model: Runtime) -> list[str]:
     """Give the model the student's reversed eigenvectors, so that later answers agree. Gives the matrices' names."""
-    adopted = []
-    for name in list(model.workspace):
-        if name in student.workspace:
-            found = student.workspace[name]
-            if not agree(found, model.workspace[name]) and is_right(found, name, model):
-                model.workspace.keep(name, found)
-                adopted.append(name)
-    return adopted
+    adopted = reversals(student, model, student.workspace)
+    for name, matrix in adopted.items():
+        model.workspace.keep(name, matrix)
+    return list(adopted)
+
+
+def reversals(student: Runtime, model: Runtime, names: Iterable[str]) -> dict[str, Matrix]:
+    """Those of the student's matrices that are right with some signs reversed.
+
+    Each has the model's names for its rows and columns, since a later answer may pick by them.
+    """
+    found = {}
+    for name in names:
+        if name in model.workspace:
+            ours, theirs = student.workspace[name], model.workspace[name]
+            if not agree(ours, theirs) and is_right(ours, name, model):
+                found[name] = ours.named(theirs.row_names, theirs.column_names).having(theirs.traits.after_editing())
+    return found
 
 
 def command_behind(name: str, model: Runtime) -> str:

@@ -113,6 +113,13 @@ def test_later_steps_build_on_the_students_signs():
     assert student.runtime.workspace["score"].values[0, 0] == pytest.approx(-0.488, abs=5e-4)
 
 
+def test_a_reversed_matrix_without_names_does_not_break_a_later_answer():
+    vectors = "CALL EIGEN(roots, v, [1 .6; .6 1])\nROWNAME v = top bottom"
+    student = Student(write_lesson(task(vectors, "v"), task("MAT first=v(top;1)", "first")))
+    assert "Right." in student.types("CALL EIGEN(roots, w, [1 .6; .6 1])", "MAT v=-w")
+    assert "Right." in student.types("MAT first=v(1;1)")
+
+
 MISCHIEF = [
     "WORK scores\nESTIMATE / NUMBER=3\nUSE scores",
     "SELECT wine>2\nREGRESS\nSAVE mine",
