@@ -12,9 +12,10 @@ from interp.declarations.commands import Call
 from interp.declarations.procedures import Procedure
 from interp.errors import SycError
 from interp.model.data import names_of
+from interp.procedures.equations import Effect, Piece
 from interp.procedures.glm import general_model, hypotheses
 from interp.procedures.glm.fit import SAVE_FORMS
-from interp.procedures.glm.model import Effect, Piece, Statements
+from interp.procedures.glm.model import Statements
 from interp.procedures.linear import KEEP_COEFFICIENTS
 from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit

@@ -8,12 +8,13 @@ from interp.commands.arguments import cases_in_use
 from interp.declarations.commands import Call
 from interp.declarations.procedures import Procedure
 from interp.errors import SycError
+from interp.procedures.equations import CONSTANT, require_equation
 from interp.procedures.glm import hypotheses
 from interp.procedures.glm.fit import SAVE_FORMS, GlmFit
 from interp.procedures.glm.fitting import Fitted, is_category
 from interp.procedures.glm.model import Statements, statements_in
 from interp.procedures.linear import KEEP_COEFFICIENTS, regression_of
-from interp.procedures.linear.model import CONSTANT, Model, require_equation
+from interp.procedures.linear.model import Model
 from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit
 from interp.runtime.handlers import Action, Analysis

@@ -13,7 +13,8 @@ from interp.errors import SycError, counted, listing
 from interp.limits import require_countable, require_memory
 from interp.model.labels import Display
 from interp.model.matrix import Floats, missing
-from interp.procedures.glm.model import Effect, Statements
+from interp.procedures.equations import Effect
+from interp.procedures.glm.model import Statements
 from interp.procedures.grouping import levels_of
 from interp.runtime.dataset import Dataset, Group, members_by_code
 from interp.stats import designs

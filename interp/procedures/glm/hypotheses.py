@@ -15,10 +15,11 @@ from interp.expressions.evaluator import Scope
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names
 from interp.model.results import Result, Table
+from interp.procedures.equations import Effect
 from interp.procedures.glm import tables
 from interp.procedures.glm.fit import GlmFit, for_each_response
 from interp.procedures.glm.fitting import Fitted
-from interp.procedures.glm.model import Effect, Question, Statements, effects_in
+from interp.procedures.glm.model import Question, Statements, effects_in
 from interp.runtime.fit import Fit, Section
 from interp.runtime.handlers import Action, Analysis
 from interp.runtime.state import Analysed, Part, Runtime

@@ -13,40 +13,12 @@ from interp.declarations.procedures import ModuleState
 from interp.errors import SycError, blame
 from interp.expressions.evaluator import Scope
 from interp.expressions.lists import variable_places
-from interp.expressions.terms import crossings, is_keyword, is_nesting
+from interp.expressions.terms import is_nesting
 from interp.model.data import Data
 from interp.model.matrix import Floats
-from interp.procedures.linear.model import CONSTANT, refuse_functions, require_equation, require_no_rival
+from interp.procedures.equations import Effect, Piece, equation_in, refuse_functions, require_equation
 from interp.runtime.state import Runtime
 from interp.syntax import tree
-
-
-class Piece(NamedTuple):
-    """`b`, or `b(a)`."""
-
-    name: str
-    within: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return f"{self.name}({'*'.join(self.within)})" if self.within else self.name
-
-
-class Effect(NamedTuple):
-    """A term of the model: the product of its pieces."""
-
-    pieces: tuple[Piece, ...]
-
-    def __str__(self) -> str:
-        return "*".join(map(str, self.pieces))
-
-    @property
-    def variables(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(name for piece in self.pieces for name in (*piece.within, piece.name)))
-
-    @property
-    def key(self) -> tuple[Piece, ...]:
-        """The same for `a*b` and `b*a`."""
-        return tuple(sorted(Piece(piece.name, tuple(sorted(piece.within))) for piece in self.pieces))
 
 
 class Question(NamedTuple):
@@ -74,30 +46,9 @@ class Statements(ModuleState):
 
 
 def statements_in(runtime: Runtime, call: Call) -> Statements:
-    table, terms = cases_in_use(runtime, call).table, require_equation(call)
-    responses = [
-        each for term in terms.left for crossed in crossings(term, table, Scope(runtime).number) for each in crossed
-    ]
-    for term in terms.left:
-        if len(term.lists) > 1:
-            raise SycError("Dependent variables are parted by blanks or commas.", term.span)
-    with blame(terms.left[0].span):
-        for response in responses:
-            response.numbers()
-    names, effects, has_constant = tuple(each.name for each in responses), dict[object, Effect](), False
-    for term in terms.right:
-        with blame(term.span):
-            if is_keyword(term, CONSTANT):
-                require_no_rival(table)
-                has_constant = True
-                continue
-            for effect in effects_in(runtime, term):
-                if both := set(effect.variables) & set(names):
-                    raise SycError(f"{both.pop()} is the dependent variable, so it cannot be a predictor too.")
-                if effects.setdefault(effect.key, effect) is not effect:
-                    raise SycError(f"{effect} is in the model twice.")
-    used = dict.fromkeys([*names, *(name for effect in effects.values() for name in effect.variables)])
-    return Statements(tuple(used), names, has_constant, tuple(effects.values()))
+    cases_in_use(runtime, call)
+    equation = equation_in(runtime, require_equation(call), effects_in)
+    return Statements(equation.variables, equation.responses, equation.has_constant, equation.effects)
 
 
 def effects_in(runtime: Runtime, term: tree.Term) -> Iterator[Effect]:

@@ -9,8 +9,9 @@ from interp.declarations.commands import Call
 from interp.declarations.options import Option
 from interp.declarations.procedures import Procedure
 from interp.errors import SycError
+from interp.procedures.equations import CONSTANT, require_equation
 from interp.procedures.linear.fit import SAVE_FORMS, RegressionFit
-from interp.procedures.linear.model import CONSTANT, Model, model_in, require_equation
+from interp.procedures.linear.model import Model, model_in
 from interp.runtime.dataset import Group
 from interp.runtime.fit import Fit
 from interp.runtime.handlers import Action, Analysis

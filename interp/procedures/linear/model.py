@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-
-import numpy as np
 
 from interp.commands.arguments import cases_in_use
 from interp.declarations.commands import Call
 from interp.declarations.procedures import ModuleState
-from interp.errors import SycError, blame
+from interp.errors import SycError
 from interp.expressions.evaluator import Scope
-from interp.expressions.functions import FUNCTIONS
-from interp.expressions.terms import crossings, is_keyword
+from interp.expressions.terms import crossings
 from interp.limits import require_memory
-from interp.model.data import Data, Variable, names_of
+from interp.model.data import Data, Variable
 from interp.model.names import Names
+from interp.procedures.equations import CONSTANT, Effect, Piece, equation_in, refuse_functions, require_equation
 from interp.runtime.dataset import Dataset
 from interp.runtime.state import Runtime
 from interp.syntax import tree
-
-CONSTANT = "CONSTANT"
 
 
 @dataclass(frozen=True)
@@ -53,68 +49,25 @@ def _product(table: Data, names: tuple[str, ...]) -> Variable:
     return Variable("*".join(names), "numbers", math.prod(others, start=first))
 
 
-def require_equation(call: Call) -> tree.Terms:
-    (terms,) = call.arguments
-    if not isinstance(terms, tree.Terms) or not terms.left:
-        hint = "Write it as MODEL y = CONSTANT + x1 + x2."
-        raise SycError("A model needs a dependent variable and an equals sign.", terms.span, hint=hint)
-    # In a graph `a b*c` is a*c and b*c. In a model it is far more likely a slip for a + b*c.
-    if lists := [entries for term in terms.right for entries in term.lists if len(entries) > 1]:
-        raise SycError("The terms of a model are joined with +.", lists[0][0].span.through(lists[0][1].span))
-    return terms
-
-
 def model_in(runtime: Runtime, call: Call) -> Model:
-    table, terms, number_of = cases_in_use(runtime, call).table, require_equation(call), Scope(runtime).number
-    responses = [variable for term in terms.left for each in crossings(term, table, number_of) for variable in each]
-    if len(responses) > 1:
+    cases_in_use(runtime, call)
+    terms = require_equation(call)
+    equation = equation_in(runtime, terms, _products_in)
+    if len(equation.responses) > 1:
         raise SycError(
             "A model takes one dependent variable.",
             terms.left[0].span.through(terms.left[-1].span),
             hint="The GLM module takes several.",
         )
-    with blame(terms.left[0].span):
-        responses[0].numbers()
-    response, has_constant = responses[0].name, False
-    predictors: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for term in terms.right:
-        with blame(term.span):
-            if is_keyword(term, CONSTANT):
-                require_no_rival(table)
-                has_constant = True
-                continue
-            for entries in term.lists:
-                refuse_functions(entries, table)
-            for variables in crossings(term, table, number_of):
-                names = _names_of_predictor(variables, response)
-                if tuple(sorted(names)) in predictors:
-                    raise SycError(f"{'*'.join(names)} is in the model twice.")
-                predictors[tuple(sorted(names))] = names
-    named = dict.fromkeys([response, *(name for names in predictors.values() for name in names)])
-    return Model(tuple(named), response, has_constant, tuple(predictors.values()))
+    predictors = tuple(tuple(piece.name for piece in effect.pieces) for effect in equation.effects)
+    return Model(equation.variables, equation.responses[0], equation.has_constant, predictors)
 
 
-def refuse_functions(entries: Sequence[tree.Node], table: Data) -> None:
-    for entry in entries:
-        if (
-            isinstance(entry, tree.Apply)
-            and not table.names.has_stem(entry.name.text)
-            and entry.name.text.upper() in FUNCTIONS
-        ):
-            hint = f"Make it a variable first, as in LET z={entry.span.text}."
-            raise SycError("A model's terms are variables and their products.", entry.span, hint=hint)
-
-
-def _names_of_predictor(variables: tuple[Variable, ...], response: str) -> Names:
-    for variable in variables:
-        variable.numbers()
-        if variable.name == response:
-            raise SycError(f"{response} is the dependent variable, so it cannot be a predictor too.")
-    return names_of(variables)
-
-
-def require_no_rival(table: Data) -> None:
-    rival = table.find(CONSTANT)
-    if rival and rival.type == "numbers" and not np.all(rival.values == 1):
-        hint = "Copy the variable under another name with LET, and DROP it."
-        raise SycError(f"{CONSTANT} could be the constant of the model, or the variable of that name.", hint=hint)
+def _products_in(runtime: Runtime, term: tree.Term) -> Iterator[Effect]:
+    table = runtime.data.table
+    for entries in term.lists:
+        refuse_functions(entries, table)
+    for variables in crossings(term, table, Scope(runtime).number):
+        for variable in variables:
+            variable.numbers()  # Refuses text.
+        yield Effect(tuple(Piece(variable.name) for variable in variables))
