@@ -15,8 +15,8 @@ import numpy as np
 from interp.limits import require_memory
 from interp.stats.arrays import Floats, Indices
 from interp.stats.designs import Term
+from interp.stats.least_squares import mean_of, redundant_columns, triangle_of
 from interp.stats.moments import Cases
-from interp.stats.regression import mean_of, redundant_columns, triangle_of
 
 
 class Reduced(NamedTuple):

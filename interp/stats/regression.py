@@ -1,4 +1,4 @@
-"""Least squares by the QR decomposition, and what it says of each case (Belsley, Kuh and Welsch 1980)."""
+"""A linear regression, and what it says of each case (Belsley, Kuh and Welsch 1980)."""
 
 from __future__ import annotations
 
@@ -10,17 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.errors import SycError, counted, listing
-from interp.limits import require_countable, require_memory
-from interp.stats.arrays import Flags, Floats, batches, in_parallel, standardised
+from interp.limits import require_countable
+from interp.stats.arrays import Floats, in_parallel
+from interp.stats.least_squares import (
+    LEAST_SQUARABLE,
+    MOST_CELLS_REFINED,
+    ROUNDING,
+    blocks_of,
+    centred,
+    mean_of,
+    redundant_columns,
+    refined,
+    residuals_of,
+    triangle_of,
+)
 from interp.stats.moments import Cases
-
-# A predictor is redundant if the others leave this little of its spread, or only the rounding of its values.
-_LEAST_SHARE_LEFT = 1e-7
-_ROUNDING = 1e-14
-_CELLS_IN_A_BLOCK = 1 << 17
-_MOST_CELLS_REFINED = 1 << 20
-_LEAST_SQUARABLE = 1e-140
-_MOST_CONDITION = 1000
 
 
 class Durbin(NamedTuple):
@@ -191,11 +195,11 @@ class Regression:
         inverse = np.ascontiguousarray(self._inverse_root.T)
 
         def distances(rows: slice) -> Floats:
-            turned = inverse @ _centred(self.cases, self.centre, rows)[:-1]
+            turned = inverse @ centred(self.cases, self.centre, rows)[:-1]
             squares: Floats = np.einsum("ij,ij->j", turned, turned)
             return squares
 
-        variance = np.concatenate(list(in_parallel(distances, _blocks(self.cases))))
+        variance = np.concatenate(list(in_parallel(distances, blocks_of(self.cases))))
         if self.has_constant:
             variance += 1 / self._total_mass
         leverage = variance if self.cases.weight is None else variance * self.cases.weight
@@ -203,7 +207,7 @@ class Regression:
         rest = np.where(leverage < 1 - 1e-10, 1 - leverage, np.nan)
         internal = self._weighted_residuals / np.sqrt((self.mean_square or np.nan) * rest)
         df = self.residual_df
-        left_to_others = np.where(df - internal**2 > 100 * _ROUNDING * df, df - internal**2, 0)
+        left_to_others = np.where(df - internal**2 > 100 * ROUNDING * df, df - internal**2, 0)
         student = internal * np.sqrt((df - 1 or np.nan) / left_to_others)
         cook = internal**2 * leverage / (rest * len(self.coefficients))
         estimate = self.cases.variables[-1] - self.residuals
@@ -237,98 +241,18 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
     root = triangle_of(cases, centre)
     if not np.isfinite((root**2).sum()):
         raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
-    if any(0 < reach < _LEAST_SQUARABLE for reach in np.abs(root).max(axis=0)):
+    if any(0 < reach < LEAST_SQUARABLE for reach in np.abs(root).max(axis=0)):
         raise SycError("The values are too small for their squares to be computed.", hint="Rescale them with LET.")
     sizes = np.hypot(np.linalg.norm(root, axis=0), centre * np.sqrt(cases.size if mass is None else mass.sum()))
     _require_independent(root, sizes, names, has_constant)
     slopes = np.linalg.solve(root[:-1, :-1], root[:-1, -1])
     constant = centre[-1] - centre[:-1] @ slopes
-    if cases.size * len(centre) <= _MOST_CELLS_REFINED:
-        constant, slopes = _refined(cases, centre, root, constant, slopes, has_constant)
-    is_exact = abs(root[-1, -1]) <= _ROUNDING * (sizes[-1] + np.abs(slopes) @ sizes[:-1]) / 10
-    residuals = np.zeros(cases.size) if is_exact else _residuals(cases, centre, slopes)
+    if cases.size * len(centre) <= MOST_CELLS_REFINED:
+        constant, slopes = refined(cases, centre, root, constant, slopes, has_constant)
+    is_exact = abs(root[-1, -1]) <= ROUNDING * (sizes[-1] + np.abs(slopes) @ sizes[:-1]) / 10
+    residuals = np.zeros(cases.size) if is_exact else residuals_of(cases, centre, slopes)
     coefficients = np.concatenate([[constant], slopes]) if has_constant else slopes
     return Regression(cases, has_constant, centre, root, coefficients, residuals)
-
-
-def mean_of(values: Floats, mass: Floats | None) -> float:
-    """The second pass makes the mean of a constant that very constant."""
-    rough = np.average(values, weights=mass)
-    return float(rough + np.average(values - rough, weights=mass))
-
-
-def _blocks(cases: Cases) -> list[slice]:
-    width = len(cases.variables)
-    runs = batches(cases.size, width, max(_CELLS_IN_A_BLOCK, 8 * width**2))
-    return [slice(run.start, run.stop) for run in runs]
-
-
-def _centred(cases: Cases, centre: Floats, rows: slice) -> Floats:
-    block = cases.block(rows)
-    block -= centre[:, None]
-    return block
-
-
-def triangle_of(cases: Cases, centre: Floats) -> Floats:
-    """The triangle of each block of cases, and then that of all those triangles stacked."""
-    mass, width = cases.mass, len(centre)
-    require_memory(40 * width**2, f"A model of {width:,} variables")
-
-    def triangle(rows: slice) -> Floats:
-        block = _centred(cases, centre, rows)
-        if mass is not None:
-            block *= np.sqrt(mass[rows])
-        if cases.size * width > _MOST_CELLS_REFINED and _is_well_conditioned(products := block @ block.T):
-            return np.asarray(np.linalg.cholesky(products).T)
-        return np.asarray(np.linalg.qr(block.T, mode="r"))
-
-    root = np.linalg.qr(np.vstack(list(in_parallel(triangle, _blocks(cases)))), mode="r")
-    return np.pad(root, ((0, width - len(root)), (0, 0)))
-
-
-def _is_well_conditioned(products: Floats) -> bool:
-    """Then their Cholesky factor is QR's triangle to about 13 digits, and takes a fifth of the time."""
-    squares = np.diag(products)
-    if not (np.isfinite(products).all() and squares.min() > _LEAST_SQUARABLE):
-        return False
-    values = np.linalg.eigvalsh(standardised(products))
-    return bool(values[0] * _MOST_CONDITION > values[-1])
-
-
-def _residuals(cases: Cases, centre: Floats, slopes: Floats) -> Floats:
-    weights = np.append(-slopes, 1)
-    return np.concatenate(list(in_parallel(lambda rows: weights @ _centred(cases, centre, rows), _blocks(cases))))
-
-
-def _refined(
-    cases: Cases, centre: Floats, root: Floats, constant: float, slopes: Floats, has_constant: bool
-) -> tuple[float, Floats]:
-    """Solving again, for residuals worked out at twice the precision, regains the digits that rounding took."""
-    left = _precise_sum([np.ones(cases.size), *cases.variables], [-constant, *-slopes, 1])
-    mean = mean_of(left, cases.mass) if has_constant else 0
-    weighted = left - mean if cases.mass is None else (left - mean) * cases.mass
-    triangle, products = root[:-1, :-1], _centred(cases, centre, slice(None))[:-1] @ weighted
-    step = np.linalg.solve(triangle, np.linalg.solve(triangle.T, products))
-    return float(constant + (mean - centre[:-1] @ step)), slopes + step
-
-
-def _precise_sum(columns: Sequence[Floats], weights: Sequence[float]) -> Floats:
-    """The weighted sum, with the error of each product and addition carried along (Ogita, Rump and Oishi 2005)."""
-    total, error = np.zeros(len(columns[0])), np.zeros(len(columns[0]))
-    for column, weight in zip(columns, weights, strict=True):
-        for part in (ours * theirs for ours in _halves(column) for theirs in _halves(np.asarray(weight))):
-            new_total = total + part
-            added = new_total - total
-            error += (total - (new_total - added)) + (part - added)
-            total = new_total
-    return total + error
-
-
-def _halves(values: Floats) -> tuple[Floats, Floats]:
-    """Two parts of 26 bits each, whose products with other such parts are exact (Dekker 1971)."""
-    scaled = values * (2**27 + 1)
-    high = scaled - (scaled - values)
-    return high, values - high
 
 
 def _require_enough(cases: Cases, names: Sequence[str], has_constant: bool) -> None:
@@ -342,16 +266,9 @@ def _require_enough(cases: Cases, names: Sequence[str], has_constant: bool) -> N
         )
 
 
-def redundant_columns(root: Floats, sizes: Floats) -> Flags:
-    """Those that follow from the ones before them. `sizes` are the lengths of the uncentred columns."""
-    least = np.maximum(_LEAST_SHARE_LEFT * np.linalg.norm(root, axis=0), _ROUNDING * sizes)
-    found: Flags = np.abs(np.diag(root)) <= least
-    return found
-
-
 def _require_independent(root: Floats, sizes: Floats, names: Sequence[str], has_constant: bool) -> None:
     spreads = np.linalg.norm(root, axis=0)
-    is_flat = spreads <= _ROUNDING * sizes
+    is_flat = spreads <= ROUNDING * sizes
     if is_flat.any():
         place = int(is_flat.argmax())
         fault = "is constant" if has_constant else "is zero"
