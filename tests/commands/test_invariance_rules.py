@@ -47,7 +47,7 @@ def test_a_level_is_approximate_while_cfi_falls_by_at_most_01(shift, fall, verdi
     found, text = models(session), said(session.run(MATCH))
     close(found["CFI"][1] - found["CFI"][2], fall, 0.0004)
     assert list(found["VERDICT$"][2:]) == verdicts
-    assert f"on 6 df, p < .001, CFI change -{fall}" in text
+    assert f"on 6 df, p < 0.001, CFI change -{fall}" in text
     assert ("the misfit that remains" in text) == (fall < 0.01)
     assert ("score tests find a difference in the intercept of V3" in text) == (fall < 0.01)
     assert ("should not be compared" in text) == (fall > 0.01)

@@ -13,6 +13,7 @@ from interp.errors import counted, listing
 from interp.model.matrix import Matrix
 from interp.model.names import Names
 from interp.model.results import ColumnGroup, Result, Table, Text
+from interp.procedures.explaining import p_words
 from interp.procedures.match.invariance_groups import Observed, held_variables, observed_groups
 from interp.procedures.match.loadings import Loadings
 from interp.stats.arrays import Flags
@@ -77,17 +78,15 @@ def _verdict(level: Level, is_first: bool) -> Verdict:
     return "rejected" if is_large else "approximate"
 
 
-def _p_is(p: float) -> str:
-    return "p < .001" if p < 0.001 else f"p = {p:.3f}"
-
-
 def _evidence(level: Level, is_first: bool) -> str:
     if not is_first:
-        test = f"chi-square difference {level.added_chi_square:.2f} on {level.added_df:.0f} df, {_p_is(level.added_p)}"
-        return f"{test}, CFI change {-level.cfi_drop:z.3f}"
+        test = (
+            f"chi-square difference {level.added_chi_square:.2f} on {level.added_df:.0f} df, {p_words(level.added_p)}"
+        )
+        return f"{test}, {p_words(level.added_p)}, CFI change {-level.cfi_drop:z.3f}"
     if not level.df:
         return "with 0 df it cannot be tested"
-    test = f"chi-square {level.chi_square:.2f} on {level.df} df, {_p_is(level.p)}"
+    test = f"chi-square {level.chi_square:.2f} on {level.df} df, {p_words(level.p)}"
     return f"{test}, CFI {level.cfi:.3f}, RMSEA {level.rmsea:.3f}"
 
 
@@ -268,7 +267,7 @@ class Invariance:
         elif self.held.sum() > len(self.groups[0].solution.factors) + 1:
             worst = self.variables[found[0].variable]
             yield (
-                f"Most to blame is {worst}, for its {part} (adjusted {_p_is(found[0].adjusted_p)}):"
+                f"Most to blame is {worst}, for its {part} (adjusted {p_words(found[0].adjusted_p)}):"
                 f" FREE={' '.join([*self.freed, worst])} would try partial invariance, as an exploratory step."
             )
 
