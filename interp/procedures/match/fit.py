@@ -8,7 +8,7 @@ from interp.declarations.options import Options
 from interp.errors import SycError
 from interp.model.matrix import Matrix
 from interp.model.results import Plot
-from interp.procedures.match import report, saves
+from interp.procedures.match import invariance_tables, invariance_wording, report, saves
 from interp.procedures.match.comparing import Matching
 from interp.procedures.match.diagnoses import diagnoses_of
 from interp.procedures.match.invariance import Invariance
@@ -24,15 +24,15 @@ class MatchFit(Fit):
         self.diagnoses = diagnoses_of(matching)
 
     def warnings(self) -> Iterable[str]:
-        return self.invariance.warnings() if self.invariance else ()
+        return invariance_wording.warnings(self.invariance) if self.invariance else ()
 
     def sections(self) -> Iterator[Section]:
         yield from report.sections(self.matching, self.diagnoses)
         more = [self.remark] if self.remark else []
         if self.invariance:
-            yield Section(self.invariance.results())
+            yield Section(invariance_tables.results(self.invariance))
             if not any(diagnosis.keyed_otherwise for diagnosis in self.diagnoses):
-                more += self.invariance.sentences()
+                more += invariance_wording.sentences(self.invariance)
         yield Section(report.summary(self.matching, self.diagnoses, more))
 
     def explanation(self) -> Iterator[str]:
