@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -24,6 +24,20 @@ class Part(NamedTuple):
     """For each column, the row of the level that it stands for."""
     of_cells: Indices
     """For each cell of the model, its row."""
+
+    def averaged(self, categories: Sequence[int], groups: Indices) -> Floats:
+        """For each group, the mean of the rows of the coding that agree with its levels."""
+        if set(categories).isdisjoint(self.categories):
+            return np.broadcast_to(self.coding.mean(axis=0), (len(groups), len(self.owners)))
+        agrees = np.ones((len(groups), len(self.levels)), bool)
+        for place, category in enumerate(self.categories):
+            if category in categories:
+                agrees &= self.levels[:, place] == groups[:, categories.index(category), None]
+        counts = agrees.sum(axis=1, keepdims=True)
+        if (counts == 1).all():  # The usual case, which needs no product of matrices.
+            return self.coding[agrees.argmax(axis=1)]
+        means: Floats = agrees @ self.coding / counts
+        return means
 
 
 def coded(cells: Indices, within: Sequence[int], own: int, is_dummy: bool) -> Part:
@@ -62,16 +76,9 @@ class Term(NamedTuple):
         """A row for each cell."""
         return _product([part.coding[part.of_cells] for part in self.parts], cells)
 
-    def averaged(self, fixed: Mapping[int, int]) -> Floats:
-        """One row: with some categories at some levels, and the mean over the levels of each of the others."""
-        rows = []
-        for part in self.parts:
-            is_alike = np.ones(len(part.levels), bool)
-            for place, category in enumerate(part.categories):
-                if category in fixed:
-                    is_alike &= part.levels[:, place] == fixed[category]
-            rows.append(part.coding[is_alike].mean(axis=0, keepdims=True))
-        return _product(rows, 1).ravel()
+    def averaged(self, categories: Sequence[int], groups: Indices) -> Floats:
+        """A row for each group, which is a row of levels of these categories. Any other category is averaged over."""
+        return _product([part.averaged(categories, groups) for part in self.parts], len(groups))
 
     def column_levels(self) -> list[dict[int, int]]:
         """For each column, the level of each category that it stands for."""

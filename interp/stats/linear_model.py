@@ -143,9 +143,9 @@ class LinearModel:
         shares: Floats = 1 - np.diag(self.error.matrix) / (self.root[1:, self.width :] ** 2).sum(axis=0)
         return shares
 
-    def at_levels(self, fixed: dict[int, int], amounts: Floats) -> Floats:
-        """The combination that is a least-squares mean (Searle, Speed and Milliken 1980)."""
-        return np.concatenate([term.averaged(fixed) * amounts[term.amount] for term in self.terms])
+    def at_levels(self, categories: Sequence[int], groups: Indices, amounts: Floats) -> Floats:
+        """For each row of levels, the combination that is its least-squares mean (Searle, Speed and Milliken 1980)."""
+        return np.hstack([term.averaged(categories, groups) * amounts[term.amount] for term in self.terms])
 
     def residuals(self, cases: Cases, cell_of: Indices) -> Floats:
         """A row for each dependent variable."""

@@ -223,3 +223,13 @@ def test_type_in_the_older_spelling_asks_for_covariances(pupils):
         older.table("Latent").column(0)[:1],
         pupils.run("FACTOR\nMODEL spirits wine beer\nESTIMATE / COV").table("Latent").column(0)[:1],
     )
+
+
+def test_least_squares_means_of_a_full_design_are_the_means_of_its_cells_means():
+    random = np.random.default_rng(4)
+    cells = np.repeat(np.arange(64), random.integers(2, 5, 64))
+    y = random.normal(size=len(cells))
+    codes = dict(zip("ABCDEF", np.array(np.unravel_index(cells, [2] * 6), float), strict=True))
+    results = with_data(y[:, None], "ANOVA", **codes).run("DEPEND v1\nCATEGORY a..f\nESTIMATE")
+    cell_means = (np.bincount(cells, y) / np.bincount(cells)).reshape([2] * 6)
+    close(np.asarray(results.table("Least-squares means for B*E"))[:, 0], cell_means.mean(axis=(0, 2, 3, 5)).ravel())

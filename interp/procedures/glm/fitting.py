@@ -32,6 +32,7 @@ def is_category(data: Dataset, name: str) -> bool:
 class Fitted:
     def __init__(self, stated: Statements, data: Dataset, group: Group, display: Display) -> None:
         self.stated, self.data, self.group = stated, data, group
+        self._places = {effect.key: place for place, effect in enumerate(stated.effects, int(stated.has_constant))}
         predictors = dict.fromkeys(name for effect in stated.effects for name in effect.variables)
         self._categories = [name for name in predictors if is_category(data, name)]
         self._require_well_formed()
@@ -100,11 +101,10 @@ class Fitted:
 
     def place_of(self, effect: Effect) -> int:
         """Among the model's terms."""
-        keys = [each.key for each in self.stated.effects]
-        if effect.key not in keys:
+        if effect.key not in self._places:
             hint = f"It has {listing(self.stated.effects)}."
             raise SycError(f"{effect} is not a term of the model that was estimated.", hint=hint)
-        return keys.index(effect.key) + self.stated.has_constant
+        return self._places[effect.key]
 
     def named(self, fixed: Mapping[int, int], in_full: bool = True) -> str:
         each = [
@@ -121,7 +121,8 @@ class Fitted:
     def mean_rows(self, term: Term) -> Floats:
         """For each of its groups, the combination of coefficients that is its least-squares mean."""
         amounts = np.array([1, *(math.prod(self.means[name] for name in names) for names in self._products)])
-        return np.array([self.model.at_levels(fixed, amounts) for fixed, _ in self.groups_of(term)])
+        groups = np.unique(self.cells[:, term.categories], axis=0)
+        return self.model.at_levels(term.categories, groups, amounts)
 
     def warnings(self) -> Iterator[str]:
         for effect in self.stated.effects:
@@ -136,9 +137,9 @@ class Fitted:
 
     def _lacking_under(self, effect: Effect) -> list[Effect]:
         """An interaction's columns sum to 0 over each of its categories. The terms without one make up for that."""
-        pieces, keys = effect.pieces, {each.key for each in self.stated.effects}
+        pieces = effect.pieces
         lower = [Effect(tuple(p for p in pieces if p != piece)) for piece in pieces if piece.name in self._categories]
-        return [each for each in lower if each.pieces and each.key not in keys]
+        return [each for each in lower if each.pieces and each.key not in self._places]
 
     def _require_well_formed(self) -> None:
         stated = self.stated
