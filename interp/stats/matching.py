@@ -84,6 +84,14 @@ def matched_values(congruences: Floats, partners: Indices) -> Floats:
     return np.where(partners == UNMATCHED, 0, values)
 
 
+def lowest_and_mean_congruence(loadings: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """In size, over the best pairs with each of a stack of solutions. Zero columns do not count."""
+    congruences = congruence(loadings, others)
+    partners = best_partners(np.nan_to_num(congruences))
+    sizes = np.where(partners == UNMATCHED, np.nan, np.abs(matched_values(congruences, partners)))
+    return np.fmin.reduce(sizes, axis=1), np.nansum(sizes, axis=1) / (~np.isnan(sizes)).sum(axis=1)
+
+
 def aligned(loadings: Floats, reference: Floats) -> Floats:
     """The columns permuted and reflected to the reference's. A reference column without a partner gets zeros."""
     partners, signs = _partners_and_signs(np.nan_to_num(congruence(reference, loadings)))

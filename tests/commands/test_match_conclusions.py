@@ -268,3 +268,9 @@ def test_invariance_draws_no_conclusion_from_a_reversed_key_or_from_shared_cases
     assert "have the same cases" in refusal(
         session, "BY\nMODEL v1..v12\nESTIMATE / NUMBER=3 NAME=all\nMATCH s(1) all / INVARIANCE"
     )
+
+
+def test_the_most_distant_pair_among_solutions_of_different_sizes(session):
+    session.run("MAT a=[1 0;0 1;0 0;0 0]\nMAT b=[1;0;0;.75]\nMAT c=[1 0;0 1;0 .1;0 0]\nMAT d=[1 0;0 1;0 0;-.75 0]")
+    # The first columns of b and d have the cosine (1 - .5625) / 1.5625.
+    assert "pair is b and d, whose loadings have congruences down to 0.280" in said(session.run("MATCH a b c d"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.diagnoses import Diagnosis
 from interp.procedures.match.plots import angles_plot, groups_plot
 from interp.stats.congruence_error import Estimate
-from interp.stats.matching import UNMATCHED, best_partners, congruence, matched_values
+from interp.stats.matching import lowest_and_mean_congruence
 
 _MOST_NAMED = 5
 
@@ -161,17 +160,21 @@ def _variables(matching: Matching, diagnoses: Sequence[Diagnosis]) -> Iterator[s
 
 def _most_distant(matching: Matching) -> tuple[str, dict[str, float | str]]:
     """The two solutions with the least congruent pair of factors. A consensus lies between them, and flatters both."""
-    candidates = []
-    for first, second in combinations(matching.solutions, 2):
-        both = np.nan_to_num(congruence(first.loadings, second.loadings))
-        partners = best_partners(both)
-        is_paired = (partners != UNMATCHED) & both.any(axis=1) & both[:, partners].any(axis=0)
-        values = np.abs(matched_values(both, partners))[is_paired]
-        if len(values):
-            candidates.append((float(values.min()), float(values.mean()), first, second))
+    solutions, candidates = matching.solutions, []
+    widths = np.array([len(solution.factors) for solution in solutions])
+    for width in np.unique(widths):
+        places = np.flatnonzero(widths == width)
+        stack = np.array([solutions[place].loadings for place in places])
+        for place, solution in enumerate(solutions[: places[-1]]):
+            is_later = places > place
+            lows, means = lowest_and_mean_congruence(solution.loadings, stack[is_later])
+            least = np.lexsort((means, lows))[0]
+            if not np.isnan(lows[least]):
+                candidates.append((float(lows[least]), float(means[least]), place, int(places[is_later][least])))
     if not candidates:
         return "", {}
-    lowest, mean, first, second = min(candidates, key=lambda candidate: candidate[:2])
+    lowest, mean, one, other = min(candidates)
+    first, second = solutions[one], solutions[other]
     sentence = (
         "Solutions can each be near the consensus and yet far from one another. The most distant pair is"
         f" {first.title} and {second.title}, whose loadings have congruences down to"
