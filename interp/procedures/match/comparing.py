@@ -171,4 +171,4 @@ def _add_refits(
         worst = sides.solutions[int(failed.argmax())]
         hint = f"{worst.name} failed most often. It may have too few cases, or too many factors."
         raise SycError(f"None of the {count:,} resamples gave a solution.", hint=hint)
-    return Sampling(samples, is_boot, count, used, failed.tolist(), heywood.tolist())
+    return Sampling(samples, is_boot, count, used, failed.tolist(), heywood.tolist(), sampling.distinct_sizes(samples))

@@ -43,6 +43,8 @@ class Sampling(NamedTuple):
     used: int
     failed: list[int]
     heywood: list[int]
+    distinct_sizes: list[float]
+    """The number of cases of each sample. One that solutions share is listed once."""
 
     @property
     def sizes(self) -> list[float]:
@@ -118,6 +120,11 @@ def _implied(table: Loadings, size: float, place: int, structure: bool) -> Sampl
     return Sample(
         fitted._replace(another_sample=place + 1), method, lambda refits: table.loadings + (refits - own) @ carried
     )
+
+
+def distinct_sizes(samples: Sequence[Sample | None]) -> list[float]:
+    fits = [sample.fitted for sample in samples if sample]
+    return list({key: fit.n for key, fit in zip(bootstrap.case_sets(fits), fits, strict=True)}.values())
 
 
 def unasked_draws(samples: Sequence[Sample | None], options: Options) -> int:

@@ -13,7 +13,6 @@ from interp.procedures.match.comparing import Matching
 from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.diagnoses import LEVEL, Diagnosis
 from interp.procedures.match.loadings import Loadings
-from interp.stats.bootstrap import case_sets
 from interp.stats.congruence_error import Estimate
 from interp.stats.matching import FAIR, HIGH, congruence
 
@@ -150,13 +149,12 @@ def to_settle(unclear: list[Estimate], matching: Matching) -> str:
 
 def total_cases(matching: Matching) -> float:
     """Cases that solutions share count once."""
-    fits = matching.sampling.fits if matching.sampling else []
-    return sum({key: fit.n for key, fit in zip(case_sets(fits), fits, strict=True)}.values())
+    return sum(matching.sampling.distinct_sizes) if matching.sampling else 0
 
 
 def shares_cases(matching: Matching) -> bool:
-    fits = matching.sampling.fits if matching.sampling else []
-    return len(set(case_sets(fits))) < len(fits)
+    sampling = matching.sampling
+    return sampling is not None and len(sampling.distinct_sizes) < len(sampling.fits)
 
 
 def _variables(diagnosis: Diagnosis) -> Iterator[str]:
