@@ -99,6 +99,14 @@ def span_width(widths: list[int], run: range, gap: int) -> int:
     return sum(widths[run.start : run.stop]) + gap * (len(run) - 1)
 
 
+def widened(widths: list[int], run: range, least: int, gap: int) -> list[int]:
+    """The widths, once the columns under a heading have shared out any further room that it needs."""
+    widths = list(widths)
+    for step in range(least - span_width(widths, run, gap)):
+        widths[run[step % len(run)]] += 1
+    return widths
+
+
 def width_of(cells: list[str]) -> int:
     measure = len if "".join(cells).isascii() else text_width
     return max(map(measure, cells), default=0)

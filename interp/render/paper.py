@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from interp.errors import text_width
-from interp.render.grid import Grid, GridColumn, span_width, width_of
+from interp.render.grid import Grid, GridColumn, widened, width_of
 
 GAP = 3
 MOST_ROWS_KEPT_TOGETHER = 25
@@ -45,9 +45,7 @@ def panels(grid: Grid, is_triangle: bool) -> Iterator[Panel]:
             (heading, range(run.start + shift, run.stop + shift)) for heading, run in grid.spans(places) if heading
         ]
         for heading, run in spans:
-            lacking = min(text_width(heading), _WIDEST_COLUMN) - span_width(own_widths, run, GAP)
-            for step in range(lacking):
-                own_widths[run[step % len(run)]] += 1
+            own_widths = widened(own_widths, run, min(text_width(heading), _WIDEST_COLUMN), GAP)
         first_row = places.start if is_triangle else 0  # Those above are empty.
         yield Panel(columns, own_widths, spans, range(first_row, len(grid.row_labels)))
 

@@ -9,7 +9,7 @@ from interp.errors import printable, text_width
 from interp.model.results import Echo, Heading, Output, Plot, Prose, Table, Text
 from interp.render.commands import without_note
 from interp.render.gallery import Gallery
-from interp.render.grid import GridColumn, grid_of, span_width
+from interp.render.grid import GridColumn, grid_of, span_width, widened
 
 WIDTH = 100
 _GAP = 2
@@ -75,7 +75,8 @@ def _table(table: Table, width: int, shorten: bool) -> Iterator[str]:
             yield ""
         spans = list(grid.spans(panel))
         if any(heading for heading, _ in spans):
-            widths = _widened(widths, spans)
+            for heading, run in spans:
+                widths = widened(widths, run, text_width(heading), _GAP)
             yield from _group_headings(spans, widths, corner=" " * grid.label_width)
         aligned = []
         for place in panel:
@@ -96,16 +97,6 @@ def _starred(column: GridColumn) -> GridColumn:
         return column
     cells = [cell + ("*" if row in column.emphasised else " ") for row, cell in enumerate(column.cells)]
     return column._replace(heading=column.heading + " ", cells=cells)
-
-
-def _widened(widths: list[int], spans: list[tuple[str, range]]) -> list[int]:
-    """The widths of the columns, once those under a long heading have shared out the room that it needs."""
-    widths = list(widths)
-    for heading, run in spans:
-        lacking = text_width(heading) - span_width(widths, run, _GAP)
-        for step in range(lacking):
-            widths[run[step % len(run)]] += 1
-    return widths
 
 
 def _group_headings(spans: list[tuple[str, range]], widths: list[int], corner: str) -> list[str]:
