@@ -97,17 +97,16 @@ def load(path: Path) -> Lesson:
 def _step(entry: object, place: str) -> Step:
     if not isinstance(entry, dict) or not isinstance(entry.get("say"), str):
         raise SycError(f"{place} needs say as text.")
+    if unknown := sorted(entry.keys() - set(Step._fields)):
+        raise SycError(
+            f"{place} has {unknown[0]}, which is no key of a step.", hint=did_you_mean(unknown[0], Step._fields)
+        )
     say, hint, then, show = (str(entry.get(key, "")).strip() for key in ("say", "hint", "then", "show"))
     reading = Step(say, "", [], hint, then, show=show)
     if entry.keys() & {"answer", "check"}:
         return _task(reading, entry, place)
     if entry.keys() & {"choices", "correct", "why"}:
         return _question(reading, entry, place)
-    # A task with misspelt keys would otherwise pass for reading.
-    if unknown := sorted(entry.keys() - set(Step._fields)):
-        raise SycError(
-            f"{place} has {unknown[0]}, which is no key of a step.", hint=did_you_mean(unknown[0], Step._fields)
-        )
     return reading
 
 

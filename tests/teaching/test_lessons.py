@@ -192,6 +192,8 @@ def test_what_a_step_shows_can_be_used_and_seen_again():
         ({"say": "Which?", "choices": ["One", "Two"], "correct": 1, "why": ["So."]}, "each of its 2 choices"),
         ({"say": "Look.", "show": "SHOW nothing"}, "has a show that fails"),
         ({"say": "Do it.", "answers": "MAT b=1", "checks": ["b"]}, "has answers, which is no key of a step"),
+        ({**task("MAT b=1", "b"), "shows": "MAT a=1"}, "has shows, which is no key of a step"),
+        ({"say": "Which?", "choices": ["One", "Two"], "correct": 1, "than": "So."}, "has than, which is no key"),
     ],
 )
 def test_a_faulty_step_is_refused(step, message):
