@@ -47,26 +47,22 @@ class Course:
         """Put both sessions as the earlier steps leave them. The student's other matrices stay."""
         self._model.storage.folders.close()
         self._model = Runtime(self.student.catalog, self._outputs.append)
-        earlier = [
-            (place, commands)
-            for place, step in enumerate(self.lesson.steps[: self.done])
-            for commands in (step.show, step.answer)
-        ]
+        earlier = [(place, key) for place in range(self.done) for key in ("show", "answer")]
         with self._ending_on_failure():
-            for place, commands in earlier:
-                self._run(self._model, place, commands)
+            for place, key in earlier:
+                self._run(self._model, place, key)
             self._prepare_model()
         self._drop_what_waits()
-        for place, commands in [*earlier, (self.done, self.step.show)]:
+        for place, key in [*earlier, (self.done, "show")]:
             with self.student.silenced(), suppress(SycError):
-                self._run(self.student, place, commands)
+                self._run(self.student, place, key)
         self._look()
 
     def run_answer(self) -> None:
         """Do the step for the student."""
         self.restore()
         with suppress(SycError):
-            self._run(self.student, self.done, self.step.answer)
+            self._run(self.student, self.done, "answer")
         # A file of the student's own may have hidden one of the lesson's.
         for name in self.step.check:
             if name in self._model.workspace and fault(name, self.student, self._model):
@@ -133,9 +129,9 @@ class Course:
 
     def _prepare_model(self) -> None:
         self._outputs.clear()
-        self._run(self._model, self.done, self.step.show)
+        self._run(self._model, self.done, "show")
         self.shown = self._outputs.copy()
-        self._run(self._model, self.done, self.step.answer)
+        self._run(self._model, self.done, "answer")
         for name in self.step.check:
             if state_of(self._model, name) is None:
                 raise SycError(self._ended(self.done, f"checks {name}, which its answer does not make"))
@@ -144,11 +140,12 @@ class Course:
         self._seen = {name: state_of(self.student, name) for name in self.step.check}
         self._seen_elsewhere = {name: misplaced(name, self.student, self._model) for name in self.step.check}
 
-    def _run(self, runtime: Runtime, place: int, commands: str) -> None:
+    def _run(self, runtime: Runtime, place: int, key: str) -> None:
+        """Run a step's `show` or its `answer`."""
+        step = self.lesson.steps[place]
+        commands, article = (step.answer, "an") if key == "answer" else (step.show, "a")
         if not commands:
             return
-        is_answer = commands is self.lesson.steps[place].answer
-        key, article = ("answer", "an") if is_answer else ("show", "a")
         try:
             with runtime.storage.folders.beside(self.lesson.path):
                 Interpreter(runtime).run(f"<{key} {place + 1}>", commands)

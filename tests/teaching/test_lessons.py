@@ -158,7 +158,7 @@ def test_back_restart_and_question():
     assert "Step 2 of 9" in student.types("USE usdata")
 
 
-def test_progress_from_an_earlier_release_is_taken_up():
+def test_saved_progress_is_taken_up():
     folder = user_state_path("sycrun", appauthor=False, ensure_exists=True)
     (folder / "lessons.json").write_text('{"1-loadings": 7}')
     assert "Right." in Student("loadings").types("MAT again=1/COLSUM(weights##2)")
