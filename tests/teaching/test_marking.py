@@ -1,6 +1,7 @@
 """`sycrun --grade`: the marks, the limits, and what a script may touch."""
 
 import csv
+import json
 import os
 from pathlib import Path
 
@@ -129,6 +130,43 @@ def test_a_class_of_thirty(grade, folder):
     assert rows["all_choices.syc"]["REASON5$"] == "The choice should be one letter, from a to c."
     assert rows["empty.syc"]["REASON5$"] == "No choice was made with TOKEN &step5=letter."
     assert "total" in rows["other_name.syc"]["REASON3$"]
+
+
+EIGEN = "CALL EIGEN(roots, {}, [1 .6; .6 1])\n"
+REVERSED = EIGEN.format("w") + "MAT v=-w\n"
+SCORE, TWICE = "MAT score=[3 1]*v(;1)\n", "MAT twice=2*score\n"
+
+
+def write_tasks(*tasks):
+    steps = (f"[[step]]\nsay='Do.'\nhint=''\nanswer={json.dumps(answer)}\ncheck=['{name}']\n" for answer, name in tasks)
+    Path("signs.toml").write_text("title='Signs'\n" + "".join(steps))
+
+
+def test_later_steps_follow_the_students_signs(grade):
+    write_tasks((EIGEN.format("v"), "v"), (SCORE + "SAVE key / MATRIX=score", "score"), (TWICE, "twice"))
+    scripts = {
+        "ours.syc": (EIGEN.format("v") + SCORE + TWICE, "111"),
+        "reversed.syc": (REVERSED + SCORE + TWICE, "111"),
+        "reversed_afterwards.syc": (EIGEN.format("v") + "MAT v=-v\n" + SCORE + TWICE, "111"),
+        "reversed_too_late.syc": (EIGEN.format("v") + SCORE + "MAT v=-v\n" + TWICE, "111"),
+        "and_back.syc": (REVERSED + "MAT v=-v\n" + SCORE + TWICE, "111"),
+        "vector_last.syc": (EIGEN.format("w") + "MAT score=-[3 1]*w(;1)\n" + TWICE + "MAT v=-w\n", "111"),
+        "vector_gone.syc": (REVERSED + "MAT u=v\nMAT v=0\n" + SCORE.replace("v", "u") + TWICE, "111"),
+        "work_file.syc": (EIGEN.format("w") + "WORK f / MATRIX=w\nMAT v=-w\nUSE f\n" + SCORE + TWICE, "111"),
+        "wrong_sign.syc": (EIGEN.format("v") + SCORE.replace("=", "=-") + TWICE, "100"),
+        "not_its_own_sign.syc": (REVERSED + SCORE.replace("=", "=-") + TWICE, "100"),
+        "key.syc": (REVERSED + "USE key / MATRIX=score\n", "100"),
+    }
+    hand_in({name: text for name, (text, _) in scripts.items()})
+    rows = grade(lesson="signs.toml")
+    assert {name: marks_in(row) for name, row in rows.items()} == {name: marks for name, (_, marks) in scripts.items()}
+    assert [name for name, row in rows.items() if row["REMARK$"]] == ["key.syc"]
+
+
+def test_a_reversal_that_the_lesson_asks_for_is_not_made_twice(grade):
+    write_tasks((EIGEN.format("v"), "v"), ("MAT v=-v", "v"), (SCORE, "score"))
+    hand_in({"ann.syc": EIGEN.format("v") + "MAT v=-v\n" + SCORE})
+    assert marks_in(grade(lesson="signs.toml")["ann.syc"]) == "111"
 
 
 def test_a_script_reads_nothing_outside(grade, folder):

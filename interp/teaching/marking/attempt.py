@@ -20,8 +20,9 @@ from interp.syntax import blocks
 from interp.teaching.commands import tutorial
 from interp.teaching.lessons import Lesson
 from interp.teaching.marking import scratch
-from interp.teaching.marking.processes import Lap
-from interp.teaching.marking.solution import solve
+from interp.teaching.marking.processes import Clock
+from interp.teaching.marking.signs import SignFollower
+from interp.teaching.marking.solution import Reversals, Solution, solve
 from interp.teaching.marking.verdicts import Examiner, Verdict
 
 
@@ -33,7 +34,7 @@ class DataFile(NamedTuple):
     path: Path
 
 
-Message = Verdict | Failure | DataFile | Lap
+Message = Verdict | Failure | DataFile | Clock
 
 
 class Attempt(NamedTuple):
@@ -56,18 +57,27 @@ class Attempt(NamedTuple):
 
     def _run(self, folder: Path, send: Callable[[Message], None]) -> None:
         catalog, text = self.make_catalog(), _text_of(self.script) if self.script else ""
-        send(Lap())
+
+        def solved(reversals: Reversals) -> Solution:
+            """In a folder and on a clock of its own, so that the script neither finds its files nor pays for it."""
+            send(Clock.ASIDE)
+            scratch.enter(folder / "model", may_read_elsewhere=True)
+            try:
+                return solve(self.lesson, self.home, catalog, reversals)
+            finally:
+                scratch.enter(folder / "script", may_read_elsewhere=False)
+                shutil.rmtree(folder / "model", ignore_errors=True)
+                send(Clock.RESUME)
+
         # A session cannot be sent between processes, so each script has the answers run anew.
-        scratch.enter(folder / "model", may_read_elsewhere=True)
-        solution = solve(self.lesson, self.home, catalog)
-        scratch.enter(folder / "script", may_read_elsewhere=False)
-        shutil.rmtree(folder / "model", ignore_errors=True)
+        solution = solved({})
         scratch.copy_data(solution.data, self.home)
         for path in solution.data:
             send(DataFile(path))
-        send(Lap())
+        send(Clock.RESTART)
         student = Runtime(catalog, lambda output: None)
-        examiner = Examiner(self.lesson, solution.after, student, send)
+        signs = SignFollower(student, solution.after, lambda reversals: solved(reversals).after)
+        examiner = Examiner(self.lesson, signs, student, send)
         with suppress(Quit):
             _Watched(student, examiner, send).run(self.script.name if self.script else "", text)
         examiner.finish()

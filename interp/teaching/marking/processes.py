@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from multiprocessing.connection import wait
 from pathlib import Path
 from threading import Thread
@@ -46,8 +47,23 @@ class Outcome(NamedTuple, Generic[Message]):
     """Why the job did not reach its end, or nothing."""
 
 
-class Lap:
-    """A message that starts the sender's time anew."""
+class Clock(Enum):
+    """Messages about the sender's time."""
+
+    RESTART = auto()
+    ASIDE = auto()
+    """What follows has an allowance of its own, until RESUME goes on from the time that had been spent."""
+    RESUME = auto()
+
+
+class _Time(NamedTuple):
+    """In seconds."""
+
+    processor: float
+    clock: float
+
+    def less(self, other: _Time) -> _Time:
+        return _Time(self.processor - other.processor, self.clock - other.clock)
 
 
 def run_all(jobs: Sequence[Job[Message]], limits: Limits) -> list[Outcome[Message]]:
@@ -93,7 +109,7 @@ class _Running(Generic[Message]):
         self._process = context.Process(target=_work, args=(job, Path(self._folder.name), outbox.send), daemon=True)
         with outbox:
             self._process.start()
-        self._began, self._spent_before = time.monotonic(), 0.0
+        self._began, self._set_aside = _Time(0, time.monotonic()), _Time(0, 0)
 
     def outcome(self) -> Outcome[Message] | None:
         """None while the job is at work within its limits."""
@@ -114,13 +130,19 @@ class _Running(Generic[Message]):
         try:
             while self.inbox.poll():
                 message = self.inbox.recv()
-                if isinstance(message, Lap):
-                    self._began, self._spent_before = time.monotonic(), self._usage()[0]
+                if isinstance(message, Clock):
+                    self._set_clock(message)
                 else:
                     self._messages.append(message)
         except (EOFError, OSError):
             return False
         return True
+
+    def _set_clock(self, message: Clock) -> None:
+        now = _Time(self._usage()[0], time.monotonic())
+        if message is Clock.ASIDE:
+            self._set_aside = now.less(self._began)
+        self._began = now.less(self._set_aside) if message is Clock.RESUME else now
 
     def _usage(self) -> tuple[float, float]:
         """In seconds of processor time, and megabytes."""
@@ -134,7 +156,8 @@ class _Running(Generic[Message]):
         (seconds, megabytes), limits = self._usage(), self._limits
         if megabytes > limits.megabytes:
             return f"It was stopped at the memory limit of {limits.megabytes:g} MB."
-        if seconds - self._spent_before > limits.seconds or time.monotonic() - self._began > _PATIENCE * limits.seconds:
+        spent = _Time(seconds, time.monotonic()).less(self._began)
+        if spent.processor > limits.seconds or spent.clock > _PATIENCE * limits.seconds:
             return f"It was stopped at the time limit of {limits.seconds:g} s."
         return ""
 

@@ -14,8 +14,8 @@ from interp.storage import locating
 
 
 def enter(folder: Path, *, may_read_elsewhere: bool) -> None:
-    """Make a folder, and keep this process in it, with its WORK files and its record of what it saved."""
-    folder.mkdir()
+    """Keep this process in a folder, which is made if need be, with its WORK files and its record of what it saved."""
+    folder.mkdir(exist_ok=True)
     locating.confine(folder, reading=not may_read_elsewhere)
     tempfile.tempdir = str(folder.resolve())
     for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):

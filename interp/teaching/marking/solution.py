@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from interp.errors import SycError
 from interp.expressions.workspace import Workspace
 from interp.formats.tables import Reading
 from interp.model.data import Data
+from interp.model.matrix import Matrix
 from interp.runtime.handlers import Quit
 from interp.runtime.interpreter import Interpreter
 from interp.runtime.state import Runtime
@@ -21,10 +22,13 @@ from interp.storage.store import Storage
 from interp.teaching.checking import state_of
 from interp.teaching.lessons import Lesson
 
+Reversals = Mapping[int, Mapping[str, Matrix]]
+"""By a step's number, the student's reversed matrices that take the place of the lesson's once that step has run."""
+
 
 class Solution(NamedTuple):
     after: dict[int, Runtime]
-    """The model's session as each task left it, by the step's number."""
+    """The model's session as each step left it, by the step's number."""
     data: list[Path]
     """The files that the answers read, other than samples and those that they saved themselves."""
 
@@ -41,7 +45,7 @@ class _ListingStorage(Storage):
         return super().read(location, reading)
 
 
-def solve(lesson: Lesson, home: Path, catalog: Catalog) -> Solution:
+def solve(lesson: Lesson, home: Path, catalog: Catalog, reversals: Reversals) -> Solution:
     """The answers find their data in `home`, and save in the working folder."""
     model = Runtime(catalog, lambda output: None)
     model.storage = storage = _ListingStorage(model.note)
@@ -58,8 +62,9 @@ def solve(lesson: Lesson, home: Path, catalog: Catalog) -> Solution:
             for name in step.check:
                 if state_of(model, name) is None:
                     raise SycError(f"{place} checks {name}, which its answer does not make.")
-            if step.kind == "task":
-                after[number] = _as_it_is(model)
+            for name, matrix in reversals.get(number, {}).items():
+                model.workspace.keep(name, matrix)
+            after[number] = _as_it_is(model)
     storage.folders.close()
     return Solution(after, sorted(storage.data))
 

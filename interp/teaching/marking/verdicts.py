@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from interp.runtime.state import Runtime
 from interp.teaching.checking import fault, state_of
 from interp.teaching.lessons import LETTERS, Lesson, Step
+from interp.teaching.marking.signs import Models, SignFollower
 
 
 class Verdict(NamedTuple):
@@ -19,20 +20,20 @@ class Verdict(NamedTuple):
 
 
 class Examiner:
-    def __init__(
-        self, lesson: Lesson, models: Mapping[int, Runtime], student: Runtime, send: Callable[[Verdict], None]
-    ) -> None:
-        self._models, self._student, self._send = models, student, send
+    def __init__(self, lesson: Lesson, signs: SignFollower, student: Runtime, send: Callable[[Verdict], None]) -> None:
+        self._signs, self._student, self._send = signs, student, send
         self._open = {number: step for number, step in enumerate(lesson.steps, 1) if step.kind != "reading"}
         self._seen: dict[int, list[object]] = {}
         self._chosen: dict[int, str] = {}
 
     def look(self) -> None:
         """After each top-level command."""
+        has_tasks_left = any(step.kind == "task" for step in self._open.values())
+        has_new_signs = has_tasks_left and self._signs.follow()
         for number, step in list(self._open.items()):
             if step.kind == "choice":
                 self._look_at_choice(number, step)
-            elif self._has_news(number, step):
+            elif self._has_news(number, step) or (has_new_signs and not self._faults(number, step)):
                 self._judge(number, step)
 
     def finish(self) -> None:
@@ -50,8 +51,16 @@ class Examiner:
         self._seen[number] = now
         return True
 
+    def _faults(self, number: int, step: Step) -> str:
+        def faults_against(models: Models) -> str:
+            return " ".join(filter(None, (fault(name, self._student, models[number]) for name in step.check)))
+
+        if any(not faults_against(models) for models in self._signs.former):
+            return ""
+        return faults_against(self._signs.models)
+
     def _judge(self, number: int, step: Step) -> None:
-        faults = " ".join(filter(None, (fault(name, self._student, self._models[number]) for name in step.check)))
+        faults = self._faults(number, step)
         self._send(Verdict(number, faults))
         if not faults:
             del self._open[number]
