@@ -274,3 +274,13 @@ def test_the_most_distant_pair_among_solutions_of_different_sizes(session):
     session.run("MAT a=[1 0;0 1;0 0;0 0]\nMAT b=[1;0;0;.75]\nMAT c=[1 0;0 1;0 .1;0 0]\nMAT d=[1 0;0 1;0 0;-.75 0]")
     # The first columns of b and d have the cosine (1 - .5625) / 1.5625.
     assert "pair is b and d, whose loadings have congruences down to 0.280" in said(session.run("MATCH a b c d"))
+
+
+@pytest.mark.parametrize("others", [1, 2])
+def test_too_few_resamples_do_not_clear_the_variables(others):
+    moved = THREE_FACTORS.copy()
+    moved[3] = [0, 0.7, 0]
+    text = said(in_groups(moved, *[THREE_FACTORS] * others).run("MATCH s / BOOT=19 PROCRUSTES"))
+    assert "too few resamples to test the variables" in text
+    assert "differ most are V4" in text
+    assert "No variable stands out" not in text

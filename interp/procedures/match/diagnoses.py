@@ -35,6 +35,11 @@ class Diagnosis:
     def can_test(self) -> bool:
         return self.comparison.draws.count >= ENOUGH_DRAWS_FOR_A_TEST
 
+    @property
+    def can_test_variables(self) -> bool:
+        """Whether there are enough refits for any p to fall below the level."""
+        return 1 / (1 + self.comparison.draws.kept) < LEVEL
+
     @cached_property
     def keyed_otherwise(self) -> list[str]:
         """Than in the first solution, to whose keying REKEY turns the others."""
@@ -105,8 +110,8 @@ class Diagnosis:
         """A sentence on each variable's RMS difference after rotation."""
         largest = np.abs(self.comparison.first.loadings).max()
         chosen = [place for place in np.argsort(-distances, kind="stable") if distances[place] >= _NOTICEABLE * largest]
-        if self.matching.sampling:
-            chosen = [place for place in chosen if place in self.standing_out]
+        if self.can_test_variables:
+            chosen = [place for place in chosen if self.items.p[place] < LEVEL]
         if not chosen:
             return "No variable stands out."
         labels = self.matching.variables or [str(number) for number in range(1, len(distances) + 1)]

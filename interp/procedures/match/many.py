@@ -144,7 +144,9 @@ def _conclusions(matching: Matching) -> Iterator[str]:
 
 
 def _variables(matching: Matching, diagnoses: Sequence[Diagnosis]) -> Iterator[str]:
-    if matching.is_boot:
+    if matching.is_boot and not diagnoses[0].can_test_variables:
+        yield wording.VARIABLES_UNTESTED
+    elif matching.is_boot:
         found = [each for each in diagnoses if each.standing_out]
         if not found:
             yield "No variable stands out."

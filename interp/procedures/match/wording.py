@@ -21,6 +21,7 @@ _NEAR_DUPLICATE = 0.95
 _STABLE = 0.9
 _ENOUGH_RESAMPLES = 200
 _MANY_FAILURES = 0.1
+VARIABLES_UNTESTED = "There are too few resamples to test the variables."
 
 
 def band(value: float) -> str:
@@ -158,7 +159,9 @@ def shares_cases(matching: Matching) -> bool:
 
 
 def _variables(diagnosis: Diagnosis) -> Iterator[str]:
-    if diagnosis.matching.is_boot:
+    if diagnosis.matching.is_boot and not diagnosis.can_test_variables:
+        yield VARIABLES_UNTESTED
+    elif diagnosis.matching.is_boot:
         after = " after rotation" if diagnosis.is_after_rotation else ""
         if names := variables_standing_out(diagnosis):
             yield f"Allowing for the number of variables, the loadings{after} differ for {names}."
