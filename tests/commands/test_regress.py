@@ -235,3 +235,9 @@ def test_very_many_cases_keep_their_digits_however_collinear(apart):
     expected = np.linalg.lstsq(np.column_stack([np.ones(len(values)), values[:, 1:]]), values[:, 0])[0]
     found = saved(with_data(values, "REGRESS"), "COEF", "MODEL v1 = CONSTANT + v2 + v3\nESTIMATE").column(0)
     close(found / expected, 1, 1e-7)
+
+
+def test_an_exact_fit_is_explained_without_a_test(session):
+    session.data = {"x": [1.0, 2, 3, 5], "y": [3.0, 5, 7, 11]}
+    session.run("REGRESS\nMODEL y = CONSTANT + x\nESTIMATE")
+    assert "goes with 2 more of y. The fit is exact" in " ".join(str(session.run("EXPLAIN")).split())

@@ -69,9 +69,10 @@ class RegressionFit(Fit):
         yield f"In these cases the model accounts for {found.r_squared:.1%} of the {whole}."
         held = ", with the other terms held constant" if len(self.model.predictors) > 1 else ""
         for effect, slope, p in list(zip(self.model.effects, found.coefficients, found.p, strict=True))[first:]:
+            test = verdict(p, "this slope differs from 0") if found.mean_square else report.EXACT_FIT
             yield (
                 f"One more unit of {effect} goes with {abs(slope):.4g} {'less' if slope < 0 else 'more'} of"
-                f" {response}{held}. {verdict(p, 'this slope differs from 0')}"
+                f" {response}{held}. {test}"
             )
         if any(len(predictor) > 1 for predictor in self.model.predictors):
             yield "Where a variable is in a product too, its own slope is that at which the rest of the product is 0."

@@ -18,6 +18,7 @@ from interp.stats.regression import Regression
 
 _CHANCE_OF_A_FALSE_FLAG = 0.1
 _MOST_CASES_NAMED = 10
+EXACT_FIT = "The fit is exact, so there is no error against which to test anything."
 
 
 def _figure(value: float, decimals: int) -> str:
@@ -49,7 +50,7 @@ def summary(found: Regression, response: str, decimals: int) -> Iterator[Text]:
             " about zero, and cannot be compared with those of a model that has one."
         )
     if not found.mean_square:
-        lines.append("The fit is exact, so there is no error against which to test anything.")
+        lines.append(EXACT_FIT)
     yield Text("\n".join(lines), {"n": found.n, **figures})
 
 
