@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 from interp.errors import counted, printable, text_width
 from interp.model.plots import Panel, Plot
@@ -65,7 +65,7 @@ def _rows(plot: Plot, width: int, height: int) -> list[Row]:
     if len(plot.panels) == 1 and rows[0][0].y.categories:
         return [_folded(rows[0][0], width, height)]
     needs = [_lines_needed(row[0]) for row in rows]
-    count = max(sum(sum(needs[: number + 1]) <= height for number in range(len(rows))), 1)
+    count = max(len([total for total in accumulate(needs) if total <= height]), 1)
     spare = (height - sum(needs[:count])) // count
     across = max(map(len, rows)) if plot.layout == "flow" else 0
     return [
@@ -133,9 +133,9 @@ def _matrix(rows: Sequence[Sequence[Panel]], width: int, height: int) -> list[Ro
     framed: list[Row] = []
     for down, row in enumerate(rows, 1):
         is_last = down == len(rows)
-        frames = [Frame(each + names, high + is_last, names=names), *[Frame(each, high + is_last)] * (len(row) - 1)]
-        bare = [panel._replace(x=panel.x._replace(label=panel.x.label if is_last else "")) for panel in row]
-        framed.append([(panel, frame._replace(is_bare=True)) for panel, frame in zip(bare, frames, strict=True)])
+        frame = Frame(each, high + 1 if is_last else high, is_bare=True)
+        first, *others = row if is_last else [panel._replace(x=panel.x._replace(label="")) for panel in row]
+        framed.append([(first, frame._replace(width=each + names, names=names)), *((panel, frame) for panel in others)])
     return framed
 
 

@@ -90,7 +90,8 @@ def _character(layer: Layer) -> str:
 
 
 def _fill(layer: Layer) -> str:
-    return _FILLS[(layer.series + (layer.mark == "areas")) % len(_FILLS)]
+    first = 1 if layer.mark == "areas" else 0  # An area is not solid, so that the lines in it show.
+    return _FILLS[(first + layer.series) % len(_FILLS)]
 
 
 def _stroke(layer: Layer) -> str:
@@ -141,8 +142,9 @@ def _trace(canvas: Canvas, across: Floats, up: Floats, marker: str) -> None:
 def _line(canvas: Canvas, layer: Layer) -> None:
     marker = _stroke(layer)
     if canvas.panel.has("areas"):  # A box's whiskers and its median, which is the thicker.
-        level, upright = "━┃" if layer.size > 1 else "─│"
-        marker = level if (layer.size > 1) != bool(canvas.panel.y.categories) else upright
+        is_median = layer.size > 1
+        median, whisker = ("┃", "─") if canvas.panel.y.categories else ("━", "│")
+        marker = median if is_median else whisker
     _trace(canvas, canvas.across(layer.x), canvas.up(layer.y), marker)
 
 

@@ -32,7 +32,12 @@ class Frame(NamedTuple):
 
 def lines_around(panel: Panel) -> int:
     """Those of the heading, the x axis, its ticks and its label."""
-    return bool(_heading(panel)) + 1 + panel.x.has_ticks + bool(panel.x.label)
+    return 1 + _count_of(_heading(panel), panel.x.has_ticks, panel.x.label)
+
+
+def _count_of(*parts: object) -> int:
+    """How many of some optional lines are there."""
+    return len([part for part in parts if part])
 
 
 def _heading(panel: Panel) -> str:
@@ -43,7 +48,7 @@ def panel_lines(panel: Panel, frame: Frame) -> list[str]:
     panel = stretched(panel)
     heading = [] if frame.is_bare or not _heading(panel) else [_heading(panel)]
     has_x_ticks = panel.x.has_ticks and not frame.is_bare
-    rows = max(frame.height - len(heading) - 1 - has_x_ticks - bool(panel.x.label), 1)
+    rows = max(frame.height - 1 - _count_of(heading, has_x_ticks, panel.x.label), 1)
     x_limits, y_limits = limits_of(panel, "x"), limits_of(panel, "y")
     if frame.categories:
         y_limits = frame.categories.stop + 0.5, frame.categories.start + 0.5
@@ -112,7 +117,7 @@ def _drawn(canvas: Canvas, x_ticks: Ticks, y_ticks: Ticks, left: int) -> list[st
     figure, panel = canvas.figure, canvas.panel
     plotext.terminal.limit(False, False)
     figure.clear()
-    figure.plot_size(left + canvas.columns, canvas.rows + 1 + bool(x_ticks[0]))
+    figure.plot_size(left + canvas.columns, canvas.rows + 1 + _count_of(x_ticks[0]))
     figure.axes(False, side="upper", axis="x")
     figure.axes(False, side="right", axis="y")
     for letter, size, places, texts in (
@@ -142,7 +147,7 @@ def _write_labels(canvas: Canvas) -> None:
     for layer, place, words in labels_in(canvas.panel.layers):
         anchor, text = cells(place[None])[0], short(words, _LONGEST_LABEL)
         width = text_width(text)
-        centred = 0.5 * (width % 2 == 0)
+        centred = 0.5 if width % 2 == 0 else 0
         beside = (width + 1) / 2
         offsets = [(beside, 0), (-beside, 0), (centred, 1), (centred, -1), (beside, 1), (-beside, -1), (beside, -1)]
         centres = anchor + np.array([(centred, 0)] if layer.mark == "tags" else offsets)

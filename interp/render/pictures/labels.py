@@ -49,7 +49,8 @@ def _write(axes: Axes, panel: Panel, point: float) -> int:
             centre = room.beside(anchor, size, _GAPS * point, origin)
         if centre is None:
             text.remove()
-            unplaced += layer.mark == "labels"
+            if layer.mark == "labels":
+                unplaced += 1
             continue
         text.set_position(tuple(to_data(centre + corner)))
         text.set_bbox({"facecolor": "white", "alpha": 1 if layer.mark == "tags" else 0.6, "linewidth": 0, "pad": 0.4})

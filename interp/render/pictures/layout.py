@@ -35,8 +35,13 @@ def laid_out(plot: Plot, size: Size) -> tuple[Figure, Drawn]:
 
 def _resize(figure: Figure, size: Size, width: float, height: float) -> tuple[float, float]:
     """Gives how much wider and higher than its natural size it is. With one measure given, it keeps its shape."""
-    wider = size.width / width if size.width else size.height / height if size.height else 1
-    higher = size.height / height if size.height else wider
+    wider = higher = 1.0
+    if size.width and size.height:
+        wider, higher = size.width / width, size.height / height
+    elif size.width:
+        wider = higher = size.width / width
+    elif size.height:
+        wider = higher = size.height / height
     figure.set_size_inches(width * wider, height * higher)
     return wider, higher
 

@@ -75,7 +75,9 @@ def _points(axes: Axes, layer: Layer) -> Artist:
     width = (5.2 - 3.2 * crowding) * (1.25 if isinstance(marker, Path) else layer.size**0.5)
     is_stroke = marker in ("x", "_")
     edge = 1 if is_stroke or layer.hollow else 0
-    face = "white" if layer.hollow and not (crowding or len(layer.values)) else "none" if layer.hollow else colour
+    face = colour
+    if layer.hollow:
+        face = "none" if crowding or len(layer.values) else "white"
     alpha = 1 - 0.6 * crowding
     if len(layer.values):
         x, y, values = np.unique([layer.x, layer.y, layer.values], axis=1)
