@@ -122,9 +122,7 @@ def _doubts_about_means(invariance: Invariance) -> Iterator[str]:
 
 def _evidence(level: Level, is_first: bool) -> str:
     if not is_first:
-        test = (
-            f"chi-square difference {level.added_chi_square:.2f} on {level.added_df:.0f} df, {p_words(level.added_p)}"
-        )
+        test = f"chi-square difference {level.added_chi_square:.2f} on {level.added_df:.0f} df"
         return f"{test}, {p_words(level.added_p)}, CFI change {-level.cfi_drop:z.3f}"
     if not level.df:
         return "with 0 df it cannot be tested"
