@@ -201,6 +201,7 @@ def test_labels_dropped_cases_and_the_picture(pupils):
         ("MODEL x6 = CONSTANT + a + a*x5\nESTIMATE", "a*X5 without X5"),
         (f"{ANCOVA}\nEFFECT a\nCONTRAST [1 -1 0 0]\nCONTRAST [0 1 -1 0]", "rows of one matrix"),
         (f"{ANCOVA}\nPOST a\nEFFECT s$", "on a that was not tested"),
+        ("MODEL x6 = CONSTANT + a\nESTIMATE\nPOST a\nMODEL x5 = CONSTANT + a", "on a was not tested"),
         (f"{ANCOVA}\nEFFECT a\nCONTRAST [1 -1 0 0]\nTEST\nCONTRAST [0 1 -1 0]\nTEST\nPOST a", None),
     ],
 )

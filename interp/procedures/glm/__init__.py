@@ -37,7 +37,10 @@ _EXAMPLE = (
 )
 def model(runtime: Runtime, call: Call) -> None:
     """State the model. `a*b` is an interaction, and `b(a)` is b within a. Text and CATEGORY's variables make groups."""
-    runtime.state.of_module = statements_in(runtime, call)
+    stated = statements_in(runtime, call)
+    if warning := runtime.module_state(Statements).unfinished():
+        runtime.warn(warning.text, warning.span)
+    runtime.state.of_module = stated
 
 
 @Analysis("ESTIMATE", options=[KEEP_COEFFICIENTS], saves=SAVE_FORMS, is_remembered=True, example=_EXAMPLE)

@@ -78,7 +78,7 @@ def _ask(runtime: Runtime, question: Question) -> None:
 
 def _warn_if_untested(runtime: Runtime, call: Call, hint: str = "Put TEST between them.") -> None:
     question = _question(runtime)
-    if question.effect and not question.is_tested:
+    if question.untested is not None:
         runtime.warn(
             f"This takes the place of a hypothesis on {question.effect} that was not tested. {hint}", call.span
         )
@@ -107,7 +107,7 @@ def _begin(runtime: Runtime, call: Call) -> None:
 def _effect(runtime: Runtime, call: Call) -> None:
     """Name the term to test."""
     _warn_if_untested(runtime, call)
-    _ask(runtime, Question(_term(runtime, call), error=_question(runtime).error))
+    _ask(runtime, Question(_term(runtime, call), error=_question(runtime).error, untested=call.span))
 
 
 def _contrast(runtime: Runtime, call: Call) -> None:
@@ -121,14 +121,14 @@ def _contrast(runtime: Runtime, call: Call) -> None:
     contrast = named or Scope(runtime).evaluate(call.arguments[0]).numbers()
     if len(question.contrast):
         _warn_if_untested(runtime, call, "Several contrasts are the rows of one matrix, as in [1 -1 0; 0 1 -1].")
-    _ask(runtime, question._replace(contrast=contrast, order=call.options["ORDER"], is_tested=False))
+    _ask(runtime, question._replace(contrast=contrast, order=call.options["ORDER"], untested=call.span))
 
 
 def _post(runtime: Runtime, call: Call) -> None:
     """Compare each two least-squares means of a term, by Tukey's method unless an option names another."""
     adjustment = call.options.chosen("adjustment", "TUKEY")
     _warn_if_untested(runtime, call)
-    _ask(runtime, Question(_term(runtime, call), adjustment, error=_question(runtime).error))
+    _ask(runtime, Question(_term(runtime, call), adjustment, error=_question(runtime).error, untested=call.span))
 
 
 def _error(runtime: Runtime, call: Call) -> None:
@@ -145,7 +145,7 @@ def _test(runtime: Runtime, call: Call) -> Sequence[Part]:
         raise SycError("BY has changed since ESTIMATE.", hint="Run that again first.")
     if analysed.data.settings() != runtime.data.settings():
         raise SycError("SELECT, FREQUENCY or WEIGHT has changed since ESTIMATE.", hint="Run that again first.")
-    _ask(runtime, question._replace(is_tested=True))
+    _ask(runtime, question._replace(untested=None))
     parts = []
     for group, fit in analysed.parts:
         assert isinstance(fit, GlmFit)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from interp.commands.arguments import cases_in_use
 from interp.declarations.commands import Call
 from interp.declarations.procedures import ModuleState
-from interp.errors import SycError, blame
+from interp.errors import Span, SycError, blame
 from interp.expressions.evaluator import Scope
 from interp.expressions.lists import variable_places
 from interp.expressions.terms import is_nesting
 from interp.model.data import Data
 from interp.model.matrix import Floats
+from interp.model.results import Note
 from interp.procedures.equations import Effect, Piece, equation_in, refuse_functions, require_equation
 from interp.runtime.state import Runtime
 from interp.syntax import tree
@@ -31,7 +32,8 @@ class Question(NamedTuple):
     """Weights, or the name of a set of them."""
     order: int | None = None
     error: Effect | None = None
-    is_tested: bool = False
+    untested: Span | None = None
+    """The command that last stated it, until TEST."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class Statements(ModuleState):
     """Those of ANOVA's own last CATEGORY."""
     covariates: tuple[str, ...] = ()
     question: Question = Question()  # noqa: RUF009
+
+    def unfinished(self) -> Note | None:
+        question = self.question
+        if question.untested is None:
+            return None
+        return Note(
+            f"The hypothesis on {question.effect} was not tested. Put TEST after it.", "warning", question.untested
+        )
 
 
 def statements_in(runtime: Runtime, call: Call) -> Statements:
