@@ -9,7 +9,7 @@ import numpy as np
 
 from interp.stats.arrays import Floats, batches
 from interp.stats.consensus import consensus, of_the_others
-from interp.stats.matching import aligned, best_partners, congruence, matched_values
+from interp.stats.matching import aligned, reached
 
 
 class Chance(NamedTuple):
@@ -25,9 +25,8 @@ class Chance(NamedTuple):
 
 
 def _reached(own: Floats, other: Floats) -> Floats:
-    """The absolute congruence that each of one's own factors reaches in the best pairing, and the total."""
-    congruences = np.nan_to_num(congruence(own, other))
-    values = np.abs(matched_values(congruences, best_partners(congruences)))
+    """What each of one's own factors reaches in the best pairing, and then the total."""
+    values = reached(own, other)
     return np.concatenate([values, values.sum(axis=-1, keepdims=True)], axis=-1)
 
 

@@ -14,8 +14,8 @@ from interp.stats.matching import (
     UNMATCHED,
     best_partners,
     congruence,
-    matched_values,
     paired_congruence,
+    reached,
     unit_columns,
 )
 from interp.stats.rotation import orthogonal_procrustes
@@ -106,13 +106,15 @@ def reversed_variables(first: Floats, second: Floats) -> Flags:
     found: Flags = has_loadings & (np.nan_to_num(paired_congruence(ours.T, theirs.T)) < _REVERSED)
     if not found.any():
         return found
-    before, after = _reached(first, second), _reached(first, np.where(found[:, None], -second, second))
+    before, after = reached(first, second), reached(first, np.where(found[:, None], -second, second))
     pairs = min(first.any(axis=0).sum(), second.any(axis=0).sum())
     # Reversing a whole scale can hide a change in its cross-loadings, but only at some other factor's expense.
     is_better = after.sum() > before.sum() + 0.01 * pairs and (after > before - _HARMLESS_FALL)[after > 0].all()
     is_mended = 1 - after <= _LEFT_ONCE_MENDED * (1 - before)
     found &= is_mended[paired[np.abs(ours).argmax(axis=1)]]
-    return found & (is_better and after.sum() >= FAIR * pairs)
+    if is_better and after.sum() >= FAIR * pairs:
+        return found
+    return np.zeros_like(found)
 
 
 def _best_signs(products: Floats) -> Floats:
@@ -134,11 +136,6 @@ def _best_signs(products: Floats) -> Floats:
         if worth(neighbours).max() <= worth(signs) + 1e-12:
             return signs
         signs = neighbours[worth(neighbours).argmax()]
-
-
-def _reached(first: Floats, second: Floats) -> Floats:
-    congruences = np.nan_to_num(congruence(first, second))
-    return np.abs(matched_values(congruences, best_partners(congruences)))
 
 
 class Split(NamedTuple):

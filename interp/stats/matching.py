@@ -84,6 +84,12 @@ def matched_values(congruences: Floats, partners: Indices) -> Floats:
     return np.where(partners == UNMATCHED, 0, values)
 
 
+def reached(own: Floats, other: Floats) -> Floats:
+    """The absolute congruence that each of one's own factors reaches in the best pairing, or 0."""
+    congruences = np.nan_to_num(congruence(own, other))
+    return np.abs(matched_values(congruences, best_partners(congruences)))
+
+
 def lowest_and_mean_congruence(loadings: Floats, others: Floats) -> tuple[Floats, Floats]:
     """In size, over the best pairs with each of a stack of solutions. Zero columns do not count."""
     congruences = congruence(loadings, others)
