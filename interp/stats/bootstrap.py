@@ -136,10 +136,8 @@ def _matrices(fit: Fitted, count: int, random: np.random.Generator) -> tuple[Flo
 def _by_fiml(fit: Fitted, resamples: Cases) -> tuple[Floats, Flags]:
     assert resamples.frequency is not None, "they are drawn as frequencies"
     matrices = np.full((len(resamples.frequency), *fit.matrix.shape), np.nan)
-    start, search = (
-        fiml.Normal(np.zeros(len(fit.matrix)), standardised(fit.matrix)),
-        fit.recipe.search(fit.solution.uniqueness),
-    )
+    start = fiml.Normal(np.zeros(len(fit.matrix)), standardised(fit.matrix))
+    search = fit.recipe.search(fit.solution.uniqueness)
     for matrix, frequency in zip(matrices, resamples.frequency, strict=True):
         with suppress(SycError, np.linalg.LinAlgError):
             cases = fiml.Incomplete(resamples._replace(frequency=frequency).only(frequency > 0))

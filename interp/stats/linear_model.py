@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class Reduced(NamedTuple):
 
 def reduced(cases: Cases, members: Sequence[Indices], has_constant: bool) -> Reduced:
     """`members` has the places of each cell's cases. Centring first keeps the digits that a large offset would take."""
-    centre = np.array([0, *(mean_of(values, cases.mass) * has_constant for values in cases.variables)])
+    centre = np.array([0, *(mean_of(values, cases.mass) if has_constant else 0.0 for values in cases.variables)])
     triangles = []
     for places in members:
         own = cases.only(places) if len(members) > 1 else cases
@@ -81,7 +82,7 @@ class LinearModel:
     def __init__(self, data: Reduced, terms: Sequence[Term], responses: int, n: float) -> None:
         self.data, self.terms, self.n = data, terms, n
         ends = np.cumsum([0, *(term.width for term in terms)]).tolist()
-        self.columns = [range(first, last) for first, last in zip(ends, ends[1:], strict=False)]  # noqa: RUF007
+        self.columns = [range(first, last) for first, last in pairwise(ends)]
         self.width = ends[-1]
         require_memory(4 * len(data.rows) * self.width, f"A model of {self.width:,} coefficients")
         self._amounts = np.repeat([term.amount for term in terms], [term.width for term in terms])

@@ -69,7 +69,8 @@ def estimate(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     if marked := next((name for name in stated.covariates if name in data.categories), None):
         raise SycError(f"{marked} is a CATEGORY, so it cannot be a covariate.", hint="CATEGORY alone ends that.")
     crossed = [names for count in range(1, len(categories) + 1) for names in combinations(categories, count)]
-    effects = tuple(Effect(tuple(map(Piece, names))) for names in (*crossed, *zip(stated.covariates)))
+    slopes = [(name,) for name in stated.covariates]
+    effects = tuple(Effect(tuple(map(Piece, names))) for names in crossed + slopes)
     return general_model(runtime, replace(stated, effects=effects))
 
 

@@ -144,7 +144,10 @@ def _plot(sketch: Sketch, group: Group, factoring: Factoring, numbers: list[int]
 
 def _stretch(scores: Floats, loadings: Floats) -> float:
     """So that the longest arrow reaches about as far as the cases do."""
-    return float(f"{0.85 * np.abs(scores).max() / (np.abs(loadings).max() or 1) or 1:.2g}")
+    reach, longest = np.abs(scores).max(), np.abs(loadings).max()
+    if reach == 0 or longest == 0:
+        return 1.0
+    return float(f"{0.85 * reach / longest:.2g}")
 
 
 PROCEDURE = Procedure("BIPLOT: cases and variables together", everywhere=[biplot])

@@ -115,18 +115,19 @@ class GlmFit(Fit):
             figures = {"squared_multiple_r": share}
         yield Text(line, figures)
         has_slopes_by_group = any(term.amount and term.parts for term in self._model.terms)
-        at_zero = " Where slopes differ by group, the groups are compared at a covariate of 0." * has_slopes_by_group
-        yield tables.variance_table("Analysis of Variance", self._variance_rows(place), _TYPE_III + at_zero)
+        footnote = _TYPE_III
+        if has_slopes_by_group:
+            footnote += " Where slopes differ by group, the groups are compared at a covariate of 0."
+        yield tables.variance_table("Analysis of Variance", self._variance_rows(place), footnote)
 
     def _error_sd(self, place: int) -> float:
         return math.sqrt(self._model.error.matrix[place, place] / self._model.error.df)
 
     def _coefficients(self, place: int) -> Matrix:
         fitted, model = self.fitted, self.fitted.coded_as_asked
-        effects = ["CONSTANT"] * fitted.stated.has_constant + list(map(str, fitted.stated.effects))
         names = [
             f"{effect}: {fitted.named(levels, in_full=False)}" if levels else effect
-            for effect, term in zip(effects, model.terms, strict=True)
+            for effect, term in zip(fitted.stated.term_names, model.terms, strict=True)
             for levels in term.column_levels()
         ]
         every = np.eye(model.width)
@@ -203,10 +204,8 @@ class GlmFit(Fit):
         chosen = [(term, place) for place in range(len(self._responses)) for term in terms][:_MOST_PANELS]
         if not chosen:
             return ()
-        panels, caption = (
-            [self._means_panel(*each) for each in chosen],
-            "The lines through the means are 95% intervals.",
-        )
+        panels = [self._means_panel(*each) for each in chosen]
+        caption = "The lines through the means are 95% intervals."
         return [Plot("means", "Least-squares means", panels, caption=caption, layout="flow")]
 
     def _means_panel(self, term: Term, place: int) -> Panel:
@@ -218,8 +217,11 @@ class GlmFit(Fit):
             x = np.arange(1.0, len(own) + 1) + 0.25 * (number - (len(means) - 1) / 2) / len(means)
             label = f"{others[0].variable} = {others[0].names[number]}" if others else ""
             style = Layer("line", x, own, label, None if others else "black", number)
-            layers += [style._replace(x=broken(x, x), y=broken(lower[number], upper[number]), label="", dashes="solid")]
-            layers += [style] * bool(others) + [style._replace(mark="points")]
+            intervals = broken(lower[number], upper[number])
+            layers.append(style._replace(x=broken(x, x), y=intervals, label="", dashes="solid"))
+            if others:
+                layers.append(style)
+            layers.append(style._replace(mark="points"))
         return Panel(layers, Axis(along.variable, categories=along.names), Axis(self._responses[place]))
 
     def saved(self, options: Options) -> Matrix | CaseValues:
@@ -257,9 +259,9 @@ class GlmFit(Fit):
     def kept(self) -> Sequence[tuple[str, Matrix]]:
         if self._as_regression:
             return self._as_regression.kept()
-        return [
-            (name * (len(self._responses) > 1), self._coefficients(place)) for place, name in enumerate(self._responses)
-        ]
+        if len(self._responses) == 1:
+            return [("", self._coefficients(0))]
+        return [(name, self._coefficients(place)) for place, name in enumerate(self._responses)]
 
 
 def for_each_response(each: Sequence[Matrix], responses: Sequence[str]) -> Matrix:

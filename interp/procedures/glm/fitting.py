@@ -74,9 +74,9 @@ class Fitted:
         return Term(tuple(parts), self._products.index(covariates) + 1 if covariates else 0)
 
     def _model(self, dummies: tuple[str, ...]) -> LinearModel:
-        terms = [Term((), 0)] * self.stated.has_constant + [
-            self._term(effect, dummies) for effect in self.stated.effects
-        ]
+        terms = [self._term(effect, dummies) for effect in self.stated.effects]
+        if self.stated.has_constant:
+            terms.insert(0, Term((), 0))
         width, n = sum(term.width for term in terms), self.cases.total
         if width > MOST_COEFFICIENTS:
             raise SycError(f"This model has {width:,} coefficients, and the most is {MOST_COEFFICIENTS:,}.")
@@ -208,8 +208,7 @@ class Fitted:
             name, earlier = stated.responses[column - model.width], stated.responses[: column - model.width]
             others = f", with {listing(earlier)}," if earlier else ""
             raise SycError(f"The model{others} fits {name} exactly, so there is no error against which to test it.")
-        names = ["CONSTANT"] * stated.has_constant + list(map(str, stated.effects))
-        owners = np.repeat(names, list(map(len, model.columns))).tolist()
+        owners = np.repeat(stated.term_names, list(map(len, model.columns))).tolist()
         shares = np.abs(np.linalg.solve(model.root[:column, :column], model.root[:column, column]))
         shares *= np.linalg.norm(model.root[:, :column], axis=0)
         rivals = dict.fromkeys(owners[place] for place in np.flatnonzero(shares > 1e-6 * shares.max(initial=0)))

@@ -167,13 +167,10 @@ class _Answer(Fit):
         self._is_of_means = bool(question.adjustment or len(question.contrast))
         if self._is_of_means and self._term.amount:
             raise SycError(f"{effect} has a covariate in it, so it has no means to compare.")
-        self._groups = (
-            [fitted.named(fixed, in_full=False) for fixed, _ in fitted.groups_of(self._term)]
-            if self._is_of_means
-            else []
-        )
+        self._groups: list[str] = []
         self._rows: dict[str, Floats] = {}
         if self._is_of_means:
+            self._groups = [fitted.named(fixed, in_full=False) for fixed, _ in fitted.groups_of(self._term)]
             means = fitted.mean_rows(self._term)
             self._rows = self._pairs(means) if question.adjustment else self._contrasts(means)
 
@@ -196,12 +193,10 @@ class _Answer(Fit):
             names = [f"{self._groups[place]} less {self._groups[place + 1]}" for place in range(count - 1)]
         elif order and order >= count:
             raise SycError(f"{counted(count, 'level')} have trends up to the degree {count - 1}.")
+        elif order:
+            weights, names = polynomial_contrasts(count, order)[-1:], [f"Degree {order}"]
         else:
-            weights, names = (
-                polynomial_contrasts(count, order or count - 1),
-                [f"Degree {degree}" for degree in range(1, count)],
-            )
-            weights, names = (weights[-1:], [f"Degree {order}"]) if order else (weights, names)
+            weights, names = polynomial_contrasts(count, count - 1), [f"Degree {degree}" for degree in range(1, count)]
         rows = weights @ means
         rows[:, 0] = 0  # The constant cancels, and rounding must not bring back a part of a large mean.
         return dict(zip(names, rows, strict=True))

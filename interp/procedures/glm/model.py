@@ -17,7 +17,7 @@ from interp.expressions.terms import is_nesting
 from interp.model.data import Data
 from interp.model.matrix import Floats
 from interp.model.results import Note
-from interp.procedures.equations import Effect, Piece, equation_in, refuse_functions, require_equation
+from interp.procedures.equations import CONSTANT, Effect, Piece, equation_in, refuse_functions, require_equation
 from interp.runtime.state import Runtime
 from interp.syntax import tree
 
@@ -45,6 +45,11 @@ class Statements(ModuleState):
     """Those of ANOVA's own last CATEGORY."""
     covariates: tuple[str, ...] = ()
     question: Question = Question()  # noqa: RUF009
+
+    @property
+    def term_names(self) -> list[str]:
+        names = [str(effect) for effect in self.effects]
+        return [CONSTANT, *names] if self.has_constant else names
 
     def unfinished(self) -> Note | None:
         question = self.question

@@ -85,7 +85,7 @@ class CaseLayers:
                 if self._has_ties:
                     places = _places(cases)
                     layer = layer._replace(
-                        values=np.bincount(places, cases.mass)[places] * 1.0, hollow=bool(series.name)
+                        values=np.bincount(places, cases.mass)[places].astype(float), hollow=bool(series.name)
                     )
                 elif cases.mass is not None:
                     layer = layer._replace(values=cases.mass)
@@ -178,4 +178,6 @@ def case_names(sketch: Sketch, rows: Indices) -> list[str]:
 def distinct_values(values: np.ndarray) -> int:
     """1, 2, or 3 for any more."""
     low, high = values.min(), values.max()
-    return 1 + int(high > low) + int(((values > low) & (values < high)).any())
+    if low == high:
+        return 1
+    return 3 if ((values > low) & (values < high)).any() else 2

@@ -182,14 +182,16 @@ def _box_plot(sketch: Sketch) -> Drawing:
 
 def _fit_one_axis(scales: Sequence[Scale]) -> bool:
     """Unless a few variables are so unlike that most of their boxes would be flattened."""
+    if len(scales) > _MOST_APART:
+        return True
     ends = np.array([[np.fmin.reduce(each.values), np.fmax.reduce(each.values)] for each in scales])
-    return len(scales) > _MOST_APART or not np.nanmax(ends, initial=-np.inf) - np.nanmin(
-        ends, initial=np.inf
-    ) > 10 * np.median(np.ptp(ends, axis=1))
+    if np.isnan(ends).any():
+        return True
+    return bool(np.ptp(ends) <= 10 * np.median(np.ptp(ends, axis=1)))
 
 
 def _boxes(sketch: Sketch, series: Series, shift: float, width: float) -> list[Layer]:
-    visible(sketch, series)
+    visible(sketch, series)  # For its remark on the cases beyond the limits.
     up, cases = series.scales[1], series.evened()
     places, boxes, outside = [], [], []
     for place, members in by_position(cases.variables[0]):
@@ -251,7 +253,7 @@ def probability_plot(sketch: Sketch) -> Drawing:
     expected: Axis = plain_axis("Expected normal score", sketch.options, "Y")
 
     def layers(series: Series) -> list[Layer]:
-        visible(sketch, series)
+        visible(sketch, series)  # For its remark on the cases beyond the limits.
         scale, described = series.scales[0], series.described(0)
         values, scores = distributions.normal_scores(described)
         ends = scores[[0, -1]]

@@ -44,8 +44,8 @@ class Series(NamedTuple):
         return Description(self.scales[place].evened(self.cases.variables[place]), *self.cases[1:])
 
 
-def as_series_of_one(each: list[Series]) -> list[Series]:
-    """Named for the variables in which they differ."""
+def named_for_legend(each: list[Series]) -> list[Series]:
+    """The series of overlaid crossings, each named for the variables in which it differs from the others."""
     differing = [
         place for place in range(len(each[0].scales)) if len({series.scales[place].name for series in each}) > 1
     ]

@@ -16,7 +16,7 @@ from interp.model.data import Variable
 from interp.model.plots import Axis, Layer, Panel, Plot, span_of
 from interp.procedures.graphs.looks import Looks
 from interp.procedures.graphs.scales import Scale, categories_along, numbers_along, plain_axis
-from interp.procedures.graphs.series import Crossing, Series, Tally, as_series_of_one
+from interp.procedures.graphs.series import Crossing, Series, Tally, named_for_legend
 from interp.runtime.dataset import Group
 from interp.runtime.state import Runtime
 from interp.stats.moments import Cases
@@ -139,7 +139,7 @@ class Sketch:
     def panels(self, by_crossing: list[list[Series]], draw: Callable[[list[Series]], Drawn]) -> list[Panel]:
         """`draw` gets the series that are on one scale: the groups of a crossing, or crossings that are overlaid."""
         if self.is_overlaid and not self.grouping and len(by_crossing) > 1:
-            by_crossing = [as_series_of_one([series for (series,) in by_crossing])]
+            by_crossing = [named_for_legend([series for (series,) in by_crossing])]
         count = len(by_crossing) if self.is_overlaid else sum(map(len, by_crossing))
         if count > MOST_PANELS:
             raise SycError(f"This makes {count:,} panels, and one picture holds at most {MOST_PANELS}.")

@@ -41,7 +41,11 @@ def _summary(marks: Sequence[Mark], sketch: Sketch) -> Drawing:
 
     def together(each: list[Series]) -> Drawn:
         x = shared_axis(each, 0)
-        room = 0.75 if "bars" in marks else 0.3 * (bool(x.categories) and "SERROR" in sketch.options)
+        room = 0.0
+        if "bars" in marks:
+            room = 0.75
+        elif x.categories and "SERROR" in sketch.options:
+            room = 0.3  # So that the series' error bars do not hide one another.
         layers = [
             _layers(sketch, marks, series, *own) for series, own in zip(each, shifts(sketch, each, room), strict=True)
         ]

@@ -151,12 +151,11 @@ def _add_refits(
     if not any(samples):
         return None
     is_boot = "BOOT" in options
-    # What was not asked for leaves the stream of random numbers alone.
-    count, seed = (
-        (options["BOOT"], runtime.random_seed())
-        if is_boot
-        else (sampling.unasked_draws(samples, options), runtime.state.seed)
-    )
+    if is_boot:
+        count, seed = options["BOOT"], runtime.random_seed()
+    else:
+        # What was not asked for leaves the stream of random numbers alone.
+        count, seed = sampling.unasked_draws(samples, options), runtime.state.seed
     require_memory(4 * count * sum(len(each.values) for each in comparisons), f"{count:,} resamples")
     failed, heywood = np.zeros(len(samples), int), np.zeros(len(samples), int)
     with runtime.progress("Resampling", count) as advance:

@@ -169,10 +169,8 @@ def _p_decimals(draws: int) -> int:
 
 def _chance(comparison: Comparison, matching: Matching) -> Iterator[Table]:
     if chance := comparison.chance:
-        observed, draws = (
-            np.append(np.abs(comparison.values), comparison.assignments[0].total),
-            matching.options["CHANCE"],
-        )
+        observed = np.append(np.abs(comparison.values), comparison.assignments[0].total)
+        draws = matching.options["CHANCE"]
         columns = {"Observed": observed, "Chance mean": chance.mean, "Chance 95%": chance.upper, "p": chance.p}
         shuffled = "each solution" if matching.consensus else comparison.second.name
         footnote = (

@@ -116,16 +116,17 @@ def test(runtime: Runtime, call: Call) -> Callable[[Group], Fit]:
     if others or len(term.lists) > (1 if terms.left else 2):
         raise SycError("This is not a t test.", terms.span, hint=_FORMS)
     variables = numeric_variables(runtime, term.lists[0])
-    compare: Callable[[Group], list[_Comparison]]
+    confidence = call.options["CONFI"]
     if len(term.lists) == 2:
         pairs = crossings(term, data.table, number_of)
-        compare = lambda group: [_two_groups(runtime, group, *pair) for pair in pairs]  # noqa: E731
-    elif terms.left or len(variables) == 1:
+        return lambda group: _Comparisons([_two_groups(runtime, group, *pair) for pair in pairs], confidence)
+    if terms.left or len(variables) == 1:
         value = _value(runtime, terms) if terms.left else 0
-        compare = lambda group: [_with_a_value(runtime, group, each, value) for each in variables]  # noqa: E731
-    else:
-        compare = lambda group: [_paired(runtime, group, *pair) for pair in combinations(variables, 2)]  # noqa: E731
-    return lambda group: _Comparisons(compare(group), call.options["CONFI"])
+        return lambda group: _Comparisons(
+            [_with_a_value(runtime, group, each, value) for each in variables], confidence
+        )
+    pairs = list(combinations(variables, 2))
+    return lambda group: _Comparisons([_paired(runtime, group, *pair) for pair in pairs], confidence)
 
 
 def _value(runtime: Runtime, terms: tree.Terms) -> float:
@@ -149,10 +150,8 @@ def _require_spread(spread: float, size: float, name: str) -> None:
 
 
 def _with_a_value(runtime: Runtime, group: Group, variable: Variable, value: float) -> _Comparison:
-    sample, name = (
-        Description(variable.numbers()[group.rows], group.frequency),
-        shown_name(variable, runtime.state.name_display),
-    )
+    sample = Description(variable.numbers()[group.rows], group.frequency)
+    name = shown_name(variable, runtime.state.name_display)
     _require_two_cases(sample, variable.name)
     _require_spread(sample.sd, abs(sample.mean), variable.name)
     return _Comparison(
@@ -167,10 +166,8 @@ def _with_a_value(runtime: Runtime, group: Group, variable: Variable, value: flo
 def _paired(runtime: Runtime, group: Group, first: Variable, second: Variable) -> _Comparison:
     cases = group.cases([first, second])
     cases = cases.only(cases.complete())
-    differences, name = (
-        Description(cases.variables[0] - cases.variables[1], cases.frequency),
-        f"{first.name} less {second.name}",
-    )
+    differences = Description(cases.variables[0] - cases.variables[1], cases.frequency)
+    name = f"{first.name} less {second.name}"
     _require_two_cases(differences, name)
     _require_spread(differences.sd, np.abs(cases.variables).max(), name)
     samples = {
