@@ -35,7 +35,8 @@ class Part(NamedTuple):
                 agrees &= self.levels[:, place] == groups[:, categories.index(category), None]
         counts = agrees.sum(axis=1, keepdims=True)
         if (counts == 1).all():  # The usual case, which needs no product of matrices.
-            return np.take(self.coding, np.argmax(agrees, axis=1), axis=0)
+            rows: Floats = np.take(self.coding, np.argmax(agrees, axis=1), axis=0)
+            return rows
         means: Floats = agrees @ self.coding / counts
         return means
 
