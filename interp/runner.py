@@ -16,7 +16,6 @@ from interp.errors import SycError
 from interp.formats.decoding import decode
 from interp.model.results import Echo, Note, Output
 from interp.render import text
-from interp.render.commands import without_note
 from interp.render.gallery import Gallery
 from interp.runtime.checker import Checker
 from interp.runtime.handlers import Quit
@@ -54,9 +53,7 @@ class _Outlet:
 
     def deliver(self, output: Output) -> None:
         if self.in_document and isinstance(output, Echo):
-            output = Echo(without_note(output.text), wanted=True)
-            if not output.text:
-                return
+            output = output._replace(wanted=True)
         if not self.streams:
             self.collected.append(output)
         if isinstance(output, Note):

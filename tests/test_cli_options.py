@@ -112,7 +112,7 @@ def test_each_form_goes_once_to_standard_output(form, call):
         call("--format", form, "-c", "NOTE 'hello'", terminal=["stdin"]),
     ):
         assert done.out.startswith(STARTS[form])
-        assert done.out.count("hello") == (2 if form == "json" else 1)
+        assert done.out.count("hello") == 1
 
 
 def test_a_report_never_replaces_data_that_the_run_turned_out_to_read(call):

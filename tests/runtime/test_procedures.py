@@ -98,8 +98,8 @@ def test_a_procedure_is_loaded_only_when_it_is_used(sycrun):
 
 
 def test_submit_can_echo_its_own_commands(session):
-    make("steps.syc", "NOTE 'inner'")
-    assert said(session.run("SUBMIT steps / ECHO\nNOTE 'outer'")) == "> NOTE 'inner' inner outer"
+    make("steps.syc", "MAT inner=1")
+    assert said(session.run("SUBMIT steps / ECHO\nMAT outer=1")) == "> MAT inner=1"
 
 
 def test_the_manuals_recipe(with_module):

@@ -15,9 +15,11 @@ def test_csave_writes_what_succeeded_with_its_comments(session):
 
 
 def test_output_and_echo_outlast_new(session):
-    text = said(session.run("OUTPUT log\nECHO ON\nNEW\nNOTE 'one'\nECHO OFF\nNOTE 'two'\nOUTPUT *\nNOTE 'three'"))
-    assert "NOTE 'one'" in text
-    assert "NOTE 'two'" not in text
+    text = said(
+        session.run("OUTPUT log\nECHO ON\nNEW\nMAT one=1\nECHO OFF\nMAT b=2\nNOTE 'two'\nOUTPUT *\nNOTE 'three'")
+    )
+    assert "MAT one=1" in text
+    assert "MAT b=2" not in text
     log = Path("log.txt").read_text(encoding="utf-8")
     assert "two" in log
     assert "three" not in log
