@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from interp.declarations.commands import Command
 from interp.declarations.options import Given
+from interp.model.results import Note
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class ModuleState:
     """Those that its MODEL names."""
     settings: Mapping[str, Given] = field(default_factory=dict, kw_only=True)
     """Options of its analysis that were given on lines of their own."""
+
+    def unfinished(self) -> Note | None:
+        """A warning of anything that was stated, and still waits for the command that would carry it out."""
+        return None
 
 
 class Procedure(NamedTuple):

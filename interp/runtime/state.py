@@ -154,7 +154,12 @@ class Runtime:
         )
 
     def enter(self, module: str) -> None:
+        self._warn_if_unfinished()
         self.state.module, self.state.of_module = module, self.catalog.procedure(module).state()
+
+    def _warn_if_unfinished(self) -> None:
+        if warning := self.state.of_module.unfinished():
+            self._say(warning)
 
     def module_state(self, kind: type[OwnState]) -> OwnState:
         assert isinstance(self.state.of_module, kind), "a module's commands run only within it"
@@ -216,10 +221,11 @@ class Runtime:
                 bar.close()
 
     def emit(self, output: Output) -> None:
+        if self._is_silent:
+            return
         if self.state.transcript:
             self.state.transcript.outputs.append(output)
-        if not self._is_silent:
-            self._deliver(output)
+        self._deliver(output)
 
     @contextmanager
     def silenced(self) -> Iterator[None]:
@@ -249,6 +255,7 @@ class Runtime:
     def drop_what_waits(self) -> None:
         """At the end of a run, and at NEW."""
         self.drop_waiting_save()
+        self._warn_if_unfinished()
         if held := self.state.overlay:
             self.warn("BEGIN had no END, so this graph and any after it were not drawn.", held[0][0].span)
         self.state.overlay = None

@@ -234,3 +234,10 @@ def test_least_squares_means_of_a_full_design_are_the_means_of_its_cells_means()
     results = with_data(y[:, None], "ANOVA", **codes).run("DEPEND v1\nCATEGORY a..f\nESTIMATE")
     cell_means = (np.bincount(cells, y) / np.bincount(cells)).reshape([2] * 6)
     close(np.asarray(results.table("Least-squares means for B*E"))[:, 0], cell_means.mean(axis=(0, 2, 3, 5)).ravel())
+
+
+@pytest.mark.parametrize(("ending", "warnings"), [("", 1), ("EXIT", 1), ("USE usdata", 1), ("NEW", 1), ("TEST", 0)])
+def test_a_post_that_is_never_tested_gets_a_warning(ending, warnings, sycrun, folder):
+    script = f"USE holzinger\nANOVA\nDEPEND visual\nCATEGORY sex\nESTIMATE\nPOST sex\n{ending}\n"
+    (folder / "post.syc").write_text(script)
+    assert sycrun("post.syc").stderr.count("on SEX was not tested") == warnings
