@@ -39,7 +39,7 @@ class Gallery:
     """The pictures of one report. They are files in a folder beside it or, if it has none, within its text."""
 
     def __init__(self, folder: str = "") -> None:
-        self._folder = folder
+        self.folder = folder
         self.files: dict[str, bytes] = {}
         self.faults: list[str] = []
 
@@ -65,8 +65,8 @@ class Gallery:
 
     def hang(self, content: bytes, name: str, description: str, as_file: bool = False) -> Figure:
         """Give a picture its place. The name ends in .png or .jpeg."""
-        if as_file and self._folder:
-            address = f"{self._folder}/{len(self.files) + 1}-{name}"
+        if as_file and self.folder:
+            address = f"{self.folder}/{len(self.files) + 1}-{name}"
             self.files[address] = content
         else:
             address = f"data:image/{name.rpartition('.')[2]};base64,{b64encode(content).decode()}"

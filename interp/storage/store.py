@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -23,6 +24,7 @@ from interp.storage.locating import Location
 from interp.storage.order import CaseOrder
 
 _NOT_IN_A_LATEX_PATH = re.compile(r"[^\w.-]")
+_LINK_THEIR_FIGURES = ("latex", "markdown")
 _MAY_NOT_REPLACE: Mapping[Content, tuple[Relation, ...]] = {
     "data": (),
     "step": ("source",),
@@ -165,6 +167,18 @@ class Storage:
         elif report or not may_be_data:
             may_be_a_paper = form in ("docx", "latex", "markdown") and self._is_foreign(path, is_data=False)
             self.write_bytes(place, report, keeps_old=may_be_data or may_be_a_paper)
+            if form in _LINK_THEIR_FIGURES:
+                self._remove_old_figures(path, gallery)
+
+    def _remove_old_figures(self, report: Path, gallery: Gallery) -> None:
+        """Those of an answer key must not stay beside its handout. What was edited, or may be in use, stays."""
+        suffixes = [suffix for form in _LINK_THEIR_FIGURES for suffix in render.FORMS[form]]
+        namesakes = report.parent.glob(f"{glob.escape(report.stem)}.*")  # Backups are among them.
+        if any(path.suffix.lower() in suffixes and path.name != report.name for path in namesakes):
+            return
+        for path in (report.parent / gallery.folder).glob("[0-9]*-*"):
+            if f"{gallery.folder}/{path.name}" not in gallery.files and self._ledger.entry(path):
+                path.unlink()
 
     def write_commands(self, place: Location, text: str) -> None:
         known = self._known.find(place.path)

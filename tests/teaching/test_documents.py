@@ -143,6 +143,17 @@ def test_a_handout_does_not_quote_an_answer_that_fails(sycrun, flags):
     assert "MAT a=secret*7" in sycrun("l.toml", "--answers", *flags).stderr
 
 
+@pytest.mark.parametrize("name", ["week.md", "week.tex"])
+def test_the_figures_of_a_key_do_not_stay_beside_its_handout(sycrun, name):
+    Path("l.toml").write_text(LESSON.replace("MAT a=[7]", r"MAT a=[7]\nUSE usdata\nHISTOGRAM wine\nHISTOGRAM beer"))
+    assert sycrun("l.toml", "--answers", "-o", name).returncode == 0
+    _, edited = sorted(Path("week-figures").iterdir())
+    edited.write_text("retouched")
+    Path("week-figures/3-mine.png").write_text("mine")
+    assert sycrun("l.toml", "-o", name).returncode == 0
+    assert sorted(path.name for path in Path("week-figures").iterdir()) == [edited.name, "3-mine.png"]
+
+
 def test_only_mathematics_passes_as_a_formula():
     assert r"\texttt{\textbackslash{}input\{x\}}" in render.report("latex", [Prose(r"$\input{x}$")])
     assert "<mtext>&lt;b&gt;</mtext>" in render.report("html", [Prose(r"$\text{<b>}$")])
@@ -190,3 +201,17 @@ def test_an_analysis_of_variance_stays_one_table(sycrun):
     commands = "USE holzinger\nANOVA\nDEPEND paragraph\nCATEGORY school$ sex\nESTIMATE"
     sycrun("-c", commands, "-o", "anova.tex")
     assert "continued" not in Path("anova.tex").read_text(encoding="utf-8")
+
+
+def test_figures_stay_while_another_report_may_link_them(sycrun):
+    sycrun("-c", "USE usdata\nHISTOGRAM wine", "-o", "week.md")
+    sycrun("-c", "NOTE 'no figure'", "-o", "week.tex")
+    assert len(list(Path("week-figures").iterdir())) == 1
+
+
+def test_hidden_answers_stay_out_of_a_transcript(sycrun):
+    Path("l.toml").write_text(LESSON.replace("MAT a=[7]", r"OUTPUT log\nMAT a=[7]\nSHOW (a*1234)"))
+    assert sycrun("l.toml", "--answers").returncode == 0
+    assert "8638" in Path("log.txt").read_text()
+    assert sycrun("l.toml").returncode == 0
+    assert "8638" not in Path("log.txt").read_text()
