@@ -15,7 +15,7 @@ from interp.model.data import Data
 from interp.model.matrix import a_matrix_of
 
 _ROWTYPE = "ROWTYPE_"
-_MOST_TITLES, _MOST_ROWS_UNASKED = 10, 2000
+_MOST_TITLES, _MOST_STATISTICS, _MOST_ROWS_UNASKED = 10, 30, 2000
 
 
 def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") -> Data | None:
@@ -42,7 +42,10 @@ def printed_table(rows: Sequence[Row], reading: Reading, separator: str = "") ->
 
 
 def _is_plainly_cases(rows: Sequence[Row]) -> bool:
-    """Far more rows than columns, and no later headings, such as a wrapped matrix has."""
+    """Far more figures in a row than there are rows. Or far more rows, without a wrapped matrix's later headings."""
+    room = len(rows) + _MOST_STATISTICS
+    if sum(map(is_number, rows[len(rows) // 2].cells[: 2 * room])) > room:
+        return True
     if len(rows) <= 4 * max(len(row.cells) for row in rows) + _MOST_TITLES:
         return False
     return len(rows) > _MOST_ROWS_UNASKED or all(any(map(is_number, row.cells)) for row in rows[_MOST_TITLES:])
