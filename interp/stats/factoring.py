@@ -15,7 +15,7 @@ from interp.stats.linear import majority_signs
 from interp.stats.rotation import ROTATIONS, Rotation
 
 _REFIT_STARTS = 5
-_MANY_FACTORS, _STARTS_FOR_MANY = 40, 2
+_MANY_FACTORS, _STARTS_FOR_MANY = 40, 4
 _MOST_GENERAL = (1 - LEAST_UNIQUENESS) ** 0.5
 
 

@@ -21,6 +21,7 @@ from interp.stats.criteria import (
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
 _LARGE = 8000
+_LEAST_STRENGTH = 1e-3
 
 
 class Rotation(NamedTuple):
@@ -101,69 +102,92 @@ def _size(loadings: Floats, rotation: Rotation) -> Floats:
     return size
 
 
+class _Position(NamedTuple):
+    """Some axes of each matrix, with the criterion there."""
+
+    axes: Floats
+    value: Floats
+    slope: Floats
+    direction: Floats
+    """In which to step against the slope."""
+
+    def of(self, items: Flags) -> _Position:
+        return _Position(*(part[items] for part in self))
+
+    def put_back(self, items: Flags, earlier: _Position) -> None:
+        for part, earlier_part in zip(self, earlier, strict=True):
+            part[items] = earlier_part[items]
+
+
 def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats, tolerance: float) -> Descent:
     """Barzilai-Borwein steps. A step must improve on a running mean of past values (Zhang and Hager 2004)."""
-    slope_at, move = (_oblique_slope, _oblique_move) if rotation.oblique else (_orthogonal_slope, _orthogonal_move)
-    size, axes = _size(loadings, rotation), start
-    value, slope = slope_at(loadings, rotation, setting, axes)
-    result = Descent(start.copy(), value.copy(), np.zeros(len(start), bool))
+    position_at, move = (_oblique_at, _oblique_move) if rotation.oblique else (_orthogonal_at, _orthogonal_move)
+    size, here = _size(loadings, rotation), position_at(loadings, rotation, setting, start)
+    result = Descent(start.copy(), here.value.copy(), np.zeros(len(start), bool))
     items: Indices = np.arange(len(start))
-    length, ceiling = 1 / size, value
+    length, ceiling = 1 / size, here.value
     for steps in range(_MOST_STEPS + 1):
-        steepness = inner(slope, slope)
-        flat = steepness <= (tolerance * size) ** 2
+        flat = inner(here.slope, here.slope) <= (tolerance * size) ** 2
         stalled = ~(length * size > 1e-12)  # Also where the length is NaN.
         done = flat | stalled | (steps == _MOST_STEPS)
         if done.any():
-            result.store(items[done], Descent(axes[done], value[done], flat[done]))
+            result.store(items[done], Descent(here.axes[done], here.value[done], flat[done]))
             if done.all():
                 break
             going = ~done
             items, loadings, setting, size = items[going], loadings[going], setting[going], size[going]
-            axes, value, slope, steepness = axes[going], value[going], slope[going], steepness[going]
-            length, ceiling = length[going], ceiling[going]
-        length = np.minimum(length, 0.5 / np.sqrt(steepness))
-        new_axes = move(axes, slope * length[:, None, None])
-        new_value, new_slope = slope_at(loadings, rotation, setting, new_axes)
-        better = new_value <= ceiling - 1e-4 * length * steepness + 1e-14 * size
-        axes_change, slope_change = new_axes - axes, new_slope - slope
-        overlap = inner(axes_change, slope_change)
+            here, length, ceiling = here.of(going), length[going], ceiling[going]
+        length = np.minimum(length, 0.5 / np.sqrt(inner(here.direction, here.direction)))
+        there = position_at(loadings, rotation, setting, move(here.axes, here.direction * length[:, None, None]))
+        expected_fall = length * inner(here.slope, here.direction)
+        better = there.value <= ceiling - 1e-4 * expected_fall + 1e-14 * size
+        slope_change = there.slope - here.slope
+        overlap = -length * inner(here.direction, slope_change)
         # Barzilai and Borwein's long and short steps take turns.
         if steps % 2:
-            estimate = inner(axes_change, axes_change) / overlap
+            estimate = length * expected_fall / overlap
         else:
-            estimate = overlap / inner(slope_change, slope_change)
+            estimate = overlap / np.abs(inner(slope_change, there.direction - here.direction))
         length = np.where(better, np.where(overlap > 0, estimate, length * 4), length / 4)
-        axes = np.where(better[:, None, None], new_axes, axes)
-        slope = np.where(better[:, None, None], new_slope, slope)
-        value = np.where(better, new_value, value)
-        ceiling = 0.8 * ceiling + 0.2 * value
+        if not better.all():
+            there.put_back(~better, here)
+        here = there
+        ceiling = 0.8 * ceiling + 0.2 * here.value
     # Oblique factors that have fallen together are no solution.
     distinct = np.linalg.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7
     return result._replace(converged=result.converged & distinct)
 
 
-def _orthogonal_slope(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> tuple[Floats, Floats]:
+def _orthogonal_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> _Position:
+    """The slope is by the angle in the plane of each two factors.
+
+    The criterion bends less in the plane of two weak factors, so the direction turns those further. Where factors
+    differ much in strength, that spares four steps in five.
+    """
     rotated = loadings @ axes
     value, gradient = rotation.criterion(rotated, setting)
     product = rotated.mT @ gradient
-    return value, axes @ (product - product.mT) / 2
+    slope = (product - product.mT) / 2
+    powers = rotated ** (rotation.degree // 2)
+    strength = np.einsum("nij,nij->nj", powers, powers)
+    strength = strength / strength.mean(axis=1, keepdims=True) + _LEAST_STRENGTH
+    return _Position(axes, value, slope, slope * 2 / (strength[:, :, None] + strength[:, None, :]))
 
 
-def _orthogonal_move(axes: Floats, step: Floats) -> Floats:
+def _orthogonal_move(axes: Floats, angles: Floats) -> Floats:
     """Cayley's transform keeps the axes at right angles."""
-    product, identity = axes.mT @ step, np.eye(axes.shape[-1])
-    skew = (product - product.mT) / 4
-    moved: Floats = axes @ np.linalg.solve(identity + skew, identity - skew)
+    identity = np.eye(axes.shape[-1])
+    moved: Floats = axes @ np.linalg.solve(identity + angles / 2, identity - angles / 2)
     return moved
 
 
-def _oblique_slope(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> tuple[Floats, Floats]:
+def _oblique_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> _Position:
     inverse = np.linalg.inv(axes.mT)
     rotated = loadings @ inverse
     value, gradient = rotation.criterion(rotated, setting)
     slope = -inverse @ (gradient.mT @ rotated)
-    return value, slope - axes * np.einsum("nij,nij->nj", axes, slope)[:, None, :]
+    slope -= axes * np.einsum("nij,nij->nj", axes, slope)[:, None, :]
+    return _Position(axes, value, slope, slope)
 
 
 def _oblique_move(axes: Floats, step: Floats) -> Floats:

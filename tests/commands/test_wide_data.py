@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from interp.stats import rotation
+from tests.benchmarks.data import simulated
 from tests.support import refusal, saved
 
 CASES, VARIABLES = 12, 230
@@ -62,7 +64,15 @@ def test_a_variable_on_a_huge_scale_leaves_the_other_eigenvalues_their_digits(va
     assert np.allclose(np.asarray(saved(session, "EIGENVALUES", "ESTIMATE / NUMBER=2 COV"))[0, :11], roots[:11])
 
 
-@pytest.mark.parametrize(("options", "starts"), [("NUMBER=41", "2 starts"), ("NUMBER=41 STARTS=3", "3 starts")])
+@pytest.mark.parametrize(("options", "starts"), [("NUMBER=41", "4 starts"), ("NUMBER=41 STARTS=3", "3 starts")])
 def test_very_many_factors_take_few_starts(options, starts, session):
     session.data = {f"v{place}": each for place, each in enumerate(np.random.default_rng(0).normal(size=(45, 60)))}
     assert f"of {starts} reached" in str(session.run(f"FACTOR\nESTIMATE / {options} ROTATE=VARIMAX"))
+
+
+def test_varimax_of_69_components_takes_few_steps_and_is_as_good_as_rs(session, monkeypatch):
+    monkeypatch.setattr(rotation, "_MOST_STEPS", 400)
+    session.data = {f"v{place}": each for place, each in enumerate(simulated(100, 300, 5).T)}
+    session.run("FACTOR\nESTIMATE / ROTATE=VARIMAX NAME=a")
+    squares = np.asarray(session["a"]) ** 2
+    assert (squares / squares.sum(axis=1, keepdims=True)).var(axis=0).sum() >= 0.2253876  # From R's varimax.
