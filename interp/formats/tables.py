@@ -74,18 +74,21 @@ def table_of(
     changes = [
         f"'{variable.name[:40]}' is {name}"
         for variable, name in zip(variables, names, strict=True)
-        if variable.name and variable.name.replace("$", "") != name.replace("$", "")
+        if variable.name not in ("", name) and variable.name.replace("$", "") != name.replace("$", "")
     ]
     if changes:
         reading.note(f"Headings were made legal and distinct: {listing(changes, most=8)}.")
     if row_names and len(row_names) == len(names) and not all(map(is_legal, row_names)):
         # Row names that repeat the headings change with them.
         row_names = names if Names(distinct(map(_short_name, row_names))).keys == names.keys else row_names
-    named = (
-        variable._replace(name=name, label=variable.label or (variable.name if _is_long(variable.name) else ""))
-        for variable, name in zip(variables, names, strict=True)
-    )
-    return Data(named, row_names, traits)
+    return Data(map(_named, variables, names), row_names, traits)
+
+
+def _named(variable: Variable, name: str) -> Variable:
+    """A long heading lives on as the label."""
+    if name == variable.name:
+        return variable
+    return variable._replace(name=name, label=variable.label or (variable.name if _is_long(variable.name) else ""))
 
 
 def _is_long(heading: str) -> bool:
@@ -94,6 +97,8 @@ def _is_long(heading: str) -> bool:
 
 def _short_name(heading: str) -> str:
     """Of a long question, the first words of its own part: `How do you ...? - calm` and `...? [calm]` give calm."""
+    if is_legal(heading):
+        return heading
     if not _is_long(heading):
         return legalised(heading)
     name = legalised(re.split(r" - |\[", heading)[-1]) or legalised(heading)

@@ -55,6 +55,8 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def _aligned(cells: list[str], width: int, left: bool) -> list[str]:
+    if "".join(cells).isascii():
+        return [cell.ljust(width) if left else cell.rjust(width) for cell in cells]
     if left:
         return [cell + " " * (width - text_width(cell)) for cell in cells]
     return [" " * (width - text_width(cell)) + cell for cell in cells]

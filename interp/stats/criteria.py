@@ -24,7 +24,7 @@ def orthomax(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:
 
 def oblimin(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:
     squares = loadings * loadings
-    others = squares @ (1 - np.eye(loadings.shape[-1]))
+    others = ((1 - np.eye(loadings.shape[-1])) @ squares.mT).mT
     if gamma.any():
         others -= gamma * _column_means(others)
     return inner(squares, others) / 4, loadings * others
@@ -33,7 +33,7 @@ def oblimin(loadings: Floats, gamma: Floats) -> tuple[Floats, Floats]:
 def geomin(loadings: Floats, delta: Floats) -> tuple[Floats, Floats]:
     count = loadings.shape[-1]
     squares = loadings * loadings + delta
-    means = np.exp(np.log(squares) @ np.full((count, 1), 1 / count))
+    means = np.exp(np.full((1, count), 1 / count) @ np.log(squares).mT).mT
     return means.sum(axis=(-2, -1)), loadings / squares * (means * (2 / count))
 
 

@@ -34,6 +34,8 @@ class Cases(NamedTuple):
         return float(self.size if self.frequency is None else self.frequency.sum())
 
     def complete(self) -> Flags:
+        if isinstance(self.variables, np.ndarray):
+            return np.asarray(~np.isnan(self.variables).any(axis=0))
         found = np.ones(self.size, bool)
         for values in self.variables:
             if np.isnan(values.min()):
@@ -44,6 +46,8 @@ class Cases(NamedTuple):
         if rows.dtype == bool and rows.all():
             return self
         frequency, weight = (None if each is None else each[..., rows] for each in (self.frequency, self.weight))
+        if isinstance(self.variables, np.ndarray):
+            return Cases(self.variables[:, rows], frequency, weight)
         return Cases([values[rows] for values in self.variables], frequency, weight)
 
     def with_unit_weights(self) -> Cases:

@@ -20,7 +20,7 @@ from interp.stats.criteria import (
 
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
-_LARGE = 8000
+_LARGE, _CELLS_AT_ONCE = 8000, 1 << 16
 _LEAST_STRENGTH = 1e-3
 
 
@@ -84,9 +84,10 @@ def best_of_starts(
         owners = np.array(batch) // each
         return descend(loadings[owners], rotation, setting[owners], flat[batch], max(tolerance, _ROUGHLY))
 
-    # A large matrix has a thread for each start, since BLAS's own threads gain little on it and stall under load.
+    # The starts of a large matrix are shared among our threads, since BLAS's own gain little and stall under load.
     cells = loadings[0].size
-    rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), cells, 1 if cells > _LARGE else 1 << 16)))
+    at_once = min(_CELLS_AT_ONCE, cells * len(flat) / 4) if cells > _LARGE else _CELLS_AT_ONCE
+    rough: Descent = joined(in_parallel(descend_roughly, batches(len(flat), cells, at_once)))
     values = np.where(rough.converged, rough.value, np.inf).reshape(count, each)
     at_best = values <= values.min(axis=1, keepdims=True) + 1e-8 * _size(loadings, rotation)[:, None]
     best = rough.of(np.arange(count) * each + at_best.argmax(axis=1))
@@ -158,13 +159,18 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
     return result._replace(converged=result.converged & distinct)
 
 
+def _by_columns(loadings: Floats, transformation: Floats) -> Floats:
+    """Their product, stored a factor after another, so that numpy's inner loops run over the many variables."""
+    return (transformation.mT @ loadings.mT).mT
+
+
 def _orthogonal_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> _Position:
     """The slope is by the angle in the plane of each two factors.
 
     The criterion bends less in the plane of two weak factors, so the direction turns those further. Where factors
     differ much in strength, that spares four steps in five.
     """
-    rotated = loadings @ axes
+    rotated = _by_columns(loadings, axes)
     value, gradient = rotation.criterion(rotated, setting)
     product = rotated.mT @ gradient
     slope = (product - product.mT) / 2
@@ -183,7 +189,7 @@ def _orthogonal_move(axes: Floats, angles: Floats) -> Floats:
 
 def _oblique_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> _Position:
     inverse = np.linalg.inv(axes.mT)
-    rotated = loadings @ inverse
+    rotated = _by_columns(loadings, inverse)
     value, gradient = rotation.criterion(rotated, setting)
     slope = -inverse @ (gradient.mT @ rotated)
     slope -= axes * np.einsum("nij,nij->nj", axes, slope)[:, None, :]

@@ -131,6 +131,7 @@ def input_matrix(
     names, cases, found, doubts = names_of(chosen), None, None, []
     if len(names) > max(group.size, _FEWEST_WIDE) and not (data.is_matrix or measure.is_latent or deletion == "FIML"):
         cases = group.cases(chosen)
+        cases = cases._replace(variables=cases.block(slice(None)))
         if deletion == "LISTWISE" or cases.complete().all():
             options.allow_only_if("N", False, _COUNTED)
             return _of_wide_data(data, names, cases, measure_name, noun, deletion)

@@ -12,12 +12,14 @@ from interp.formats import squares
 from interp.model.data import Variable
 from interp.model.matrix import Floats, spelled
 from interp.runtime.dataset import Dataset
+from interp.stats.arrays import batches
 
 _MOST_BESIDE_A_MATRIX = 6
 """Rows or columns, such as those of means."""
 _SIZES = [9, *(10**digits - less for digits in range(2, 7) for less in (1, 2, 3))]
 _SIZES += [int(digit * count) for digit in "678" for count in range(2, 6)]
-_CODES = [*_SIZES, *(-size for size in (*_SIZES, 7, 8))]
+_CODES = frozenset([*_SIZES, *(-size for size in (*_SIZES, 7, 8))])
+_CELLS_AT_ONCE = 1 << 16
 
 
 def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> None:
@@ -28,12 +30,20 @@ def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> Non
         )
     counted = data.counted_cases()
     rows = slice(None) if counted.all() else counted
-    for variable in variables:
-        values = variable.numbers()[rows]
-        if found := _codes_among(values):
-            codes = " ".join(map(spelled, found[0]))
-            hint = f"USE the file with / MISSING={codes}, or RECODE it. If it is real, add / ASIS here."
-            raise SycError(code_sentence(variable.name, values), hint=hint)
+    for batch in batches(len(variables), data.table.height, _CELLS_AT_ONCE):
+        columns = [variables[place].numbers()[rows] for place in batch]
+        block = np.array(columns) if len(columns) > 1 else columns[0][None]
+        for row in _ending_in_codes(block):
+            if found := _codes_among(block[row]):
+                codes = " ".join(map(spelled, found[0]))
+                hint = f"USE the file with / MISSING={codes}, or RECODE it. If it is real, add / ASIS here."
+                raise SycError(code_sentence(variables[batch[row]].name, block[row]), hint=hint)
+
+
+def _ending_in_codes(rows: Floats) -> list[int]:
+    """The rows whose least or greatest value is one that serves as a code."""
+    least, greatest = (extreme.reduce(rows, axis=1, initial=np.nan).tolist() for extreme in (np.fmin, np.fmax))
+    return [row for row, ends in enumerate(zip(least, greatest, strict=True)) if not _CODES.isdisjoint(ends)]
 
 
 def code_sentence(name: str, values: Floats) -> str:
@@ -78,10 +88,10 @@ def _is_symmetric(square: Floats) -> bool:
 
 def _codes_among(values: Floats) -> tuple[list[float], tuple[float, float]] | None:
     """Values such as -9 and 999 that lie farther from all the rest than twice their range, and that range."""
-    if not len(values) or not {np.fmin.reduce(values), np.fmax.reduce(values)} & set(_CODES):
+    if not _ending_in_codes(values[None]):
         return None
     distinct = np.unique(values[~np.isnan(values)])
-    rest = distinct[~np.isin(distinct, _CODES)]
+    rest = distinct[~np.isin(distinct, list(_CODES))]
     if len(rest) < 2:
         return None
     reach = 2 * (rest[-1] - rest[0])
