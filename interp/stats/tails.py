@@ -7,11 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
-# scipy.special takes 0.16 s to load, half as long as a small analysis, and mpmath takes 0.02 s. But mpmath's series
-# slow down as df grows. On a grid of statistics they agreed with scipy to 11 digits and took at most 0.02 s up to this
-# df. They took 0.15 s at 5,000, and some failed to converge at 20,000.
-_MOST_DF_FOR_MPMATH = 2000
 _MOST_FOR_THE_SERIES = 20_000
+
+
+def _suits_mpmath(statistic: float, df: float) -> bool:
+    """scipy.special takes as long to load as a small analysis, and mpmath a tenth of that.
+
+    Within these bounds mpmath agrees with scipy to 11 digits and takes at most 0.02 s. Beyond, it may not converge.
+    """
+    return df <= 2000 or (df <= 100_000 and statistic <= df + 10 * math.sqrt(2 * df))
 
 
 @lru_cache(maxsize=8)
@@ -21,7 +25,7 @@ def chi_square_tail(statistic: float, df: float) -> float:
         return math.nan
     if statistic <= 0:
         return 1.0
-    if df > _MOST_DF_FOR_MPMATH:
+    if not _suits_mpmath(statistic, df):
         from scipy.special import chdtrc
 
         return float(chdtrc(df, statistic))
@@ -39,11 +43,11 @@ def noncentrality(statistic: float, df: float, below: float) -> float:
     central = 1 - chi_square_tail(statistic, df)
     if not central > below:
         return 0.0
-    if df > _MOST_DF_FOR_MPMATH or statistic > _MOST_FOR_THE_SERIES:
+    if not _suits_mpmath(statistic, df) or statistic - df > _MOST_FOR_THE_SERIES:
         from scipy.special import chndtrinc
 
         return float(chndtrinc(statistic, df, below))
-    half, low, high = statistic / 2, 0.0, statistic + 10 * math.sqrt(statistic) + 30
+    half, low, high = statistic / 2, 0.0, max(statistic - df, 0) + 10 * math.sqrt(statistic) + 30
     terms = np.arange(1, int(high / 2 + 10 * math.sqrt(high)))
     first = df / 2 * math.log(half) - half - math.lgamma(df / 2 + 1)
     drops = np.exp(first + np.append(0, np.log(half / (df / 2 + terms[:-1])).cumsum()))

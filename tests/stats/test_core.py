@@ -126,8 +126,8 @@ def test_a_matrix_that_is_singular_but_for_rounding_is_refused(size):
             linear.solve(matrix, matrix[:, :1])
 
 
-@pytest.mark.parametrize("df", [1, 2, 12, 185, 1999, 5000])
-@pytest.mark.parametrize("ratio", [0.01, 0.9, 1.2, 4, 9.9, 300])
+@pytest.mark.parametrize("df", [1, 2, 12, 185, 1999, 5000, 99_000])
+@pytest.mark.parametrize("ratio", [0.01, 0.9, 1, 1.03, 1.2, 4, 9.9, 300])
 def test_the_noncentrality_is_scipys(df, ratio):
     from scipy.stats import chi2, ncx2
 
