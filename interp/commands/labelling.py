@@ -24,8 +24,8 @@ _QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*\""""
 _NUMBER = r"[-+]?(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _RANGE = rf"(?:{_NUMBER}\s*)?\.\.(?:\s*{_NUMBER})?"
 _VALUE = rf"(?>{_QUOTED}|{_RANGE}|[^\s,='\"]+)"
-# A label without quotes runs to a comma, or to the value of the next pair.
-_PAIR = re.compile(
+# A label without quotes runs to a comma, or to the value of the next pair. It is slow to compile, so that waits.
+_PAIR = (
     rf"[\s,]*(?P<values>(?:(?:{_VALUE})[\s,]+)*?(?:{_VALUE}))\s*=\s*"
     rf"(?P<label>{_QUOTED}|[^,'\"\s][^,]*?(?=\s*(?:,|\Z)|\s+(?:{_VALUE})\s*=))"
 )
@@ -71,7 +71,7 @@ def _unquoted(text: str) -> str:
 def _pairs(text: str) -> list[_Pair]:
     pairs, start = [], 0
     while text[start:].strip(", \t\n"):
-        found = _PAIR.match(text, start)
+        found = re.compile(_PAIR).match(text, start)
         if found is None:
             raise SycError(f"{text[start:].strip()[:40]} is no pair of a value and a label, as in 1='Male'.")
         pairs += [_Pair(value, _unquoted(found["label"])) for value in re.findall(_VALUE, found["values"])]

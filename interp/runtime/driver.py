@@ -20,7 +20,6 @@ from interp.model.results import Heading, Plot, Result, Table, Text
 from interp.runtime.dataset import NO_GROUP, Group
 from interp.runtime.fit import WITH_DATA, CaseValues, Fit
 from interp.runtime.handlers import Analysis
-from interp.runtime.lining_up import lined_up
 from interp.runtime.saving import use_up_save, waiting_options
 from interp.runtime.state import Analysed, Part, Runtime
 from interp.storage.store import Saving
@@ -123,6 +122,8 @@ def _save(runtime: Runtime, parts: Sequence[Part], options: Options, saving: Sav
         labelled = [key.holding(own.values) for key, own in zip(keys, table, strict=False)]
         use_up_save(runtime, table.with_variables([*labelled, *list(table)[len(keys) :]]), saving)
         return []
+    from interp.runtime.lining_up import lined_up  # It loads the whole of factor analysis.
+
     by_case, remark, warning = lined_up(by_case)
     table = _for_all_cases(runtime.data.table, by_case)
     if WITH_DATA.name in options:

@@ -17,13 +17,13 @@ from interp.procedures.factor.retaining import Retained
 from interp.procedures.factor.solver import Solver
 from interp.stats import scores
 from interp.stats.arrays import Indices
-from interp.stats.bootstrap import Fitted
 from interp.stats.criteria import orthomax
 from interp.stats.extraction import METHODS
 from interp.stats.factoring import Recipe, Solution, substantial, variances
 
 if TYPE_CHECKING:
     from interp.procedures.factor.gaps import Completion
+    from interp.stats.bootstrap import Fitted
 
 
 class Factoring(NamedTuple):
@@ -176,6 +176,8 @@ class Factoring(NamedTuple):
 
     def fitted(self, n: float | None = None) -> Fitted | None:
         """What refitting needs, if the number of cases is known. `n` is for a matrix that does not tell it."""
+        from interp.stats.bootstrap import Fitted
+
         given, size = self.given, self.given.n or n
         if not size:
             return None

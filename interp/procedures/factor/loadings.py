@@ -16,7 +16,6 @@ from interp.model.results import ColumnGroup, Result, Table, Text
 from interp.procedures.factor.factoring import Factoring
 from interp.stats import scores
 from interp.stats.factoring import variances
-from interp.stats.reliability import omegas
 
 if TYPE_CHECKING:
     from interp.procedures.factor.uncertainty import Uncertainty
@@ -99,6 +98,8 @@ class LoadingTables:
         factoring = self._factoring
         if not factoring.recipe.has_general_factor:
             return
+        from interp.stats.reliability import omegas
+
         found = omegas(self._solution.pattern, factoring.matrix)
         figures = {"Explained common variance": found.explained_common_variance}
         footnote = "There is no omega for components, which count error as common. Use METHOD=MLA or ULS."
