@@ -109,6 +109,7 @@ def test_a_file_reads_the_same_in_blocks_as_whole(monkeypatch):
         content = original[:middle] + bytes(mutated(original[middle:], b'",;\t \n\r.-1exNA', chance))
         Path("f.csv").write_bytes(content)
         found = []
+        monkeypatch.setattr("interp.formats.text.large._FEW_CELLS", chance.choice([0, 1e9]))
         for size in (1, 1 << 30):
             monkeypatch.setattr(delimited, "LARGE", size)
             with suppress(SycError):

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -55,12 +56,15 @@ class Coded:
     def __iter__(self) -> Iterator[Cell]:
         return map(self.distinct.__getitem__, self.codes.tolist())
 
-    def counts(self) -> dict[Cell, int]:
-        return dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
+    def counts(self, without: Iterable[Cell]) -> dict[Cell, int]:
+        counts = dict(zip(self.distinct, np.bincount(self.codes).tolist(), strict=True))
+        for cell in without:
+            counts.pop(cell, None)
+        return counts
 
     def strings(self, changes: Mapping[str, str]) -> Column:
         """Equal cells become one string, which spares memory where a few categories repeat."""
-        texts = (changes.get(cell, cell) if isinstance(cell, str) else as_text(cell) for cell in self.distinct)
+        texts = [changes.get(cell, cell) if isinstance(cell, str) else as_text(cell) for cell in self.distinct]
         return text_column(texts).take(self.codes)
 
 
@@ -121,7 +125,9 @@ class Notation(NamedTuple):
 
     def plain_numbers(self, cells: Sequence[Cell]) -> Floats | None:
         """The numbers, where every cell is missing or a number as programs write them."""
-        numbers = [np.nan if cell in self.missing else cell for cell in cells]
+        numbers = cells
+        if not self.missing.isdisjoint(cells):
+            numbers = [np.nan if cell in self.missing else cell for cell in cells]
         text = "\n".join(["", *[cell for cell in numbers if isinstance(cell, str)], ""])
         # Python reads 1_000 as a number.
         if "_" in text or _PADDED.search(text) or (self.mark == "," and "." in text):
@@ -155,13 +161,14 @@ def variable_of(heading: str, cells: Sequence[Cell] | Coded, notation: Notation)
     coded = cells if isinstance(cells, Coded) else Coded.of(cells)
     if "$" in heading:
         return Variable(heading, "text", coded.strings(blanks))
-    present = {cell: count for cell, count in coded.counts().items() if cell not in notation.missing}
-    odd = [cell for cell in present if isinstance(cell, str) and not _ORDINARY.fullmatch(cell)]
-    mark = notation.mark_in(odd if notation.mark == "." else present, heading)
-    if not _are_few([cell for cell in odd if _WORD.match(cell)], present):
+    present = coded.counts(without=notation.missing)
+    spelled_out = [cell for cell in present if isinstance(cell, str)]
+    if not _are_few(list(filter(_WORD.match, spelled_out)), present):
         return Variable(heading, "text", coded.strings(blanks))
+    odd = list(filterfalse(_ORDINARY.fullmatch, spelled_out))
+    mark = notation.mark_in(odd if notation.mark == "." else present, heading)
     if mark == ",":
-        odd = [cell for cell in present if isinstance(cell, str)]
+        odd = spelled_out
     values = {cell: np.inf if _INFINITY.fullmatch(cell) else value_of(cell, mark) for cell in odd}
     words = [cell for cell, value in values.items() if math.isnan(value)]
     kind = _type_of(values, words, present)
@@ -181,6 +188,8 @@ def variable_of(heading: str, cells: Sequence[Cell] | Coded, notation: Notation)
 def _plain_column(cells: Sequence[Cell] | Coded, notation: Notation) -> Floats | None:
     if not isinstance(cells, Coded):
         return notation.plain_numbers(cells)
+    if notation.plain_numbers(cells.distinct[:10]) is None:  # Most columns of text show themselves at once.
+        return None
     numbers = notation.plain_numbers(cells.distinct)
     return None if numbers is None else numbers[cells.codes]
 
@@ -196,7 +205,7 @@ def _type_of(odd_values: Mapping[str, float], words: Sequence[str], counts: Mapp
 
 def _are_few(strays: Sequence[str], counts: Mapping[Cell, int]) -> bool:
     """Whether a column with these words in it may still be one of numbers."""
-    are_outnumbered = 2 * sum(counts[cell] for cell in strays) <= sum(counts.values())
+    are_outnumbered = 2 * sum(map(counts.__getitem__, strays)) <= sum(counts.values())
     are_a_few_codes = len(strays) <= 2 and 2 * len(strays) < len(counts)
     return are_outnumbered or are_a_few_codes
 

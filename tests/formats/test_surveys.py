@@ -200,3 +200,5 @@ def test_a_late_cell_means_what_it_does_in_a_small_file(cell, monkeypatch):
     monkeypatch.setattr(text, "_LEAST_TAIL", 200)
     monkeypatch.setattr(text, "BLOCK", 2500)
     assert reading_of(content) == whole
+    monkeypatch.setattr("interp.formats.text.large._FEW_CELLS", 0)
+    assert reading_of(content) == whole

@@ -7,6 +7,7 @@ import pytest
 
 from interp import Matrix
 from interp.formats import text as delimited
+from interp.formats.text import large
 from tests.support import close, opened, refusal, said, same_table
 
 HEAD = ["NAME", "AGE", "SCORE"]
@@ -57,6 +58,7 @@ def copies(request, monkeypatch):
         for module, name, value in (
             (delimited, "LARGE", 1000),
             (delimited, "BLOCK", 3000),
+            (large, "_FEW_CELLS", 0),
             (delimited, "_LEAST_TAIL", 300),
         ):
             monkeypatch.setattr(module, name, value)

@@ -9,6 +9,7 @@ from interp import formats
 from interp.errors import SycError
 from interp.formats import cells, text
 from interp.formats.tables import Reading
+from interp.formats.text import large
 
 WIDTH = 130
 ODD_CELLS = ["2", "", "NA", "nan", "-inf", "007", "1_0", "0x1", "word", " 3 ", '"4"', "1e400", "9007199254740993", "#5"]
@@ -61,7 +62,7 @@ def test_a_missing_code_in_a_wide_file(tmp_path, monkeypatch):
     check_in_blocks(wide_rows(), tmp_path, monkeypatch, missing=("3",))
 
 
-@pytest.mark.parametrize("others", [["1", "2", "3"], ["inf", "Infinity", "INF"], ["$1", "2%", "NA"], ["1,234"]])
+@pytest.mark.parametrize("others", [["1", "2", "3"], ["inf", "Infinity", "INF"], ["$1", "2%", "NA"]])
 @pytest.mark.parametrize("words", [[], ["a"], ["a"] * 5, ["e5", "info", "b"], ["a", "b", "c", "d"]])
 def test_a_column_with_words(words, others, tmp_path, monkeypatch):
     path = tmp_path / "words.txt"
@@ -69,6 +70,21 @@ def test_a_column_with_words(words, others, tmp_path, monkeypatch):
     found = outcome(path)
     monkeypatch.setattr(cells, "_WORD", re.compile("(?!)"))
     assert outcome(path) == found
+
+
+def test_a_column_of_words_needs_no_decimal_mark(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("x\ty\n1\tnone\n2\t1,234\n3\tsome\n4\tmany\n")
+    assert outcome(path)[0][1] == ("y$", "text", ["none", "1,234", "some", "many"])
+
+
+@pytest.mark.parametrize("few_cells", [0, 1e9], ids=["polars", "numpy"])
+@pytest.mark.parametrize("cell", ODD_CELLS)
+def test_a_cell_of_a_tall_file(cell, few_cells, tmp_path, monkeypatch):
+    monkeypatch.setattr(large, "_FEW_CELLS", few_cells)
+    rows = [["x", "y"], *([str(row), str(row / 8)] for row in range(4000))]
+    rows[2000][1] = cell
+    check_in_blocks(rows, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("others", [["b", "", "é", "NA", "a"], ["1", "2.5", ""], ["007", "12"], ["1,234", "5,678"]])

@@ -25,11 +25,14 @@ _LEAST_TAIL = 1 << 15
 def read(path: Path, reading: Reading, suffix: str) -> Data:
     is_printed = reading.content not in ("", "RECTANGULAR")
     table = _in_blocks(path, reading) if path.stat().st_size >= LARGE and not is_printed else None
-    if table is None:
-        require_memory(2 * path.stat().st_size, "Reading it")
-        text, separator = _with_separator(b"".join(chunks_of(path, reading)), reading)
-        table = table_in(list(rows_of(text, separator, widths=reading.widths)), reading, separator)
-    return table if reading.verbatim else unmarked(table)
+    if table is not None:
+        return table
+    require_memory(2 * path.stat().st_size, "Reading it")
+    text, separator = _with_separator(b"".join(chunks_of(path, reading)), reading)
+    rows = rows_of(text, separator, widths=reading.widths)
+    if "'" in text and not reading.verbatim:
+        rows = (row._replace(cells=unmarked(row.cells)) for row in rows)
+    return table_in(list(rows), reading, separator)
 
 
 def _with_separator(data: bytes, reading: Reading) -> tuple[str, str]:
@@ -63,8 +66,9 @@ def _in_blocks(path: Path, reading: Reading) -> Data | None:
         return blocks_of(after_lines(chunks, body[0].line - 1), separator)
 
     notation = notation_of(body, layout, reading, separator)
-    columns = Columns(body[: max(10, 3000 // len(layout.headings))], layout, notation, reading, separator)
-    return cases_of(columns.read(blocks, expected=int(size / line_length)), layout, notation, reading)
+    first = body[: max(10, 3000 // len(layout.headings))]
+    columns = Columns(first, int(size / line_length), layout, notation, reading, separator)
+    return cases_of(columns.read(blocks), layout, notation, reading)
 
 
 def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:

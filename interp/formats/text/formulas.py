@@ -6,8 +6,10 @@ A formula that already stands behind apostrophes gets one more, so reading alway
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import cast
 
+from interp.formats.cells import Cell
 from interp.model.data import Data
 from interp.model.matrix import Column, text_column
 from interp.model.names import Names
@@ -34,11 +36,23 @@ def is_formula(text: str) -> bool:
 
 
 def marked(table: Data) -> Data:
-    return _with_each_text(table, _mark)
+    """The table with the mark on its strings and its row names."""
+
+    def marked_column(column: Column) -> Column:
+        changes = {text: new for text in set(column.tolist()) if (new := _mark(text)) != text}
+        return text_column(changes.get(text, text) for text in column) if changes else column
+
+    if not table.row_names and all(each.type == "numbers" for each in table):
+        return table
+    variables = (each if each.type == "numbers" else each.holding(marked_column(each.values)) for each in table)
+    row_names = Names(map(_mark, table.row_names)) if table.row_names else None
+    return table.with_variables(variables).with_row_names(row_names)
 
 
-def unmarked(table: Data) -> Data:
-    return _with_each_text(table, _unmark)
+def unmarked(cells: Sequence[Cell]) -> list[Cell]:
+    """Of a text file's cells, all of which are strings."""
+    texts = cast(Sequence[str], cells)
+    return list(map(_unmark, texts)) if "'" in "".join(texts) else list(cells)
 
 
 def _mark(text: str) -> str:
@@ -47,17 +61,3 @@ def _mark(text: str) -> str:
 
 def _unmark(text: str) -> str:
     return text[1:] if text.startswith("'") and is_formula(text.lstrip("'")) else text
-
-
-def _with_each_text(table: Data, change: Callable[[str], str]) -> Data:
-    """The table with a change made to its strings and its row names."""
-
-    def changed(column: Column) -> Column:
-        changes = {text: new for text in set(column) if (new := change(text)) != text}
-        return text_column(changes.get(text, text) for text in column) if changes else column
-
-    if not table.row_names and all(each.type == "numbers" for each in table):
-        return table
-    variables = (each if each.type == "numbers" else each.holding(changed(each.values)) for each in table)
-    row_names = Names(map(change, table.row_names)) if table.row_names else None
-    return table.with_variables(variables).with_row_names(row_names)

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from interp.formats.cells import NO_NUMBER, Cell, Notation
+from interp.formats.cells import NO_NUMBER, Cell, Coded, Notation
 from interp.formats.rows import Layout, Row, columns_of
 from interp.formats.tables import Reading
 from interp.formats.text.blocks import Block
 from interp.formats.text.dialects import BLANKS, rows_of
 from interp.formats.text.footers import refuse_summary, without_footer
+from interp.formats.text.formulas import unmarked
 from interp.formats.text.layout import Cells, note_blank_rows
 from interp.formats.text.pieces import Piece, Wanted, are_inexact, has_leading_zero, piece_of
 from interp.limits import require_memory
@@ -29,23 +30,25 @@ if TYPE_CHECKING:
 
 _FEW_ROWS = 100
 """polars pays for each column of each block, which fewer rows than this do not repay."""
+_FEW_CELLS = 1_200_000
+"""numpy reads so many plain numbers in the time that polars takes to load."""
 
 
 class Columns:
     def __init__(
-        self, first: Sequence[Row], layout: Layout, notation: Notation, reading: Reading, separator: str
+        self, first: Sequence[Row], expected: int, layout: Layout, notation: Notation, reading: Reading, separator: str
     ) -> None:
-        """`first` holds the first few cases."""
+        """`first` holds the first few cases, and `expected` is about how many there are."""
         self.layout, self.notation, self.reading, self.separator = layout, notation, reading, separator
-        self.first_line, self.width = first[0].line, len(layout.headings)
+        self.first_line, self.expected, self.width = first[0].line, expected, len(layout.headings)
         sample = piece_of(columns_of(first, layout), Wanted(list(range(self.width)), []), notation)
         may_be_numeric = ["$" not in heading and bool(heading or not layout.headed) for heading in layout.headings]
         is_numeric = ~sample.is_odd & np.array(may_be_numeric)
         self.wanted = Wanted(np.flatnonzero(is_numeric).tolist(), np.flatnonzero(~is_numeric).tolist())
         self._may_be_padded = bool((~sample.is_odd & ~(sample.numbers % 1 > 0).any(axis=1)).any())
 
-    def read(self, blocks: Callable[[Reading], Iterator[Block]], expected: int) -> list[Cells]:
-        numbers: Floats = np.empty((len(self.wanted.numbers), expected + expected // 8))
+    def read(self, blocks: Callable[[Reading], Iterator[Block]]) -> list[Cells]:
+        numbers: Floats = np.empty((len(self.wanted.numbers), self.expected + self.expected // 8))
         is_odd = np.zeros(len(numbers), bool)
         texts: dict[int, list[Iterable[Cell]]] = {place: [] for place in self.wanted.texts}
         height = 0
@@ -62,8 +65,19 @@ class Columns:
             for piece in self._pieces(blocks, Wanted([], again), self.reading.quiet()):
                 for place, cells in piece.texts.items():
                     texts.setdefault(place, []).append(cells)
-        parsed = dict(zip(self.wanted.numbers, numbers[:, :height], strict=True))
-        return [_joined(texts.pop(place)) if place in texts else parsed[place] for place in range(self.width)]
+        columns: dict[int, Cells] = dict(zip(self.wanted.numbers, numbers[:, :height], strict=True))
+        places = list(texts)
+        columns.update(zip(places, in_parallel(self._joined, map(texts.pop, places)), strict=True))
+        return [columns[place] for place in range(self.width)]
+
+    def _joined(self, parts: list[Iterable[Cell]]) -> Coded:
+        if all(isinstance(part, tuple) for part in parts):  # All were read row by row, so polars need not load.
+            column = Coded.of([cell for part in parts for cell in part])
+        else:
+            from interp.formats.text.tall import coded
+
+            column = coded(parts)
+        return column if self.reading.verbatim else Coded(unmarked(column.distinct), column.codes)
 
     def _pieces(
         self, blocks: Callable[[Reading], Iterator[Block]], wanted: Wanted, reading: Reading
@@ -90,8 +104,12 @@ class Columns:
         """None for a block that must be read row by row."""
         if not block.has_regular_quotes or self.reading.widths or not self.separator.isascii():
             return None
-        if self.width > _FEW_ROWS and block.text.count(b"\n") < _FEW_ROWS:
-            return self._by_numpy(block.text) if len(wanted.numbers) == self.width else None
+        is_wide = self.width > _FEW_ROWS and block.text.count(b"\n") < _FEW_ROWS
+        suits_numpy = (is_wide or self.expected * self.width < _FEW_CELLS) and len(wanted.numbers) == self.width
+        if suits_numpy and (piece := self._by_numpy(block.text)):
+            return piece
+        if is_wide:
+            return None
         return self._tall_reader.piece(block.text, wanted)
 
     @cached_property
@@ -116,15 +134,6 @@ class Columns:
         except ValueError:
             return None
         return Piece(cases.T, are_inexact(cases.T), {}) if cases.shape[1] == self.width else None
-
-
-def _joined(parts: list[Iterable[Cell]]) -> Cells:
-    """Where all were read row by row, polars is not loaded for this."""
-    if all(isinstance(part, tuple) for part in parts):
-        return [cell for part in parts for cell in part]
-    from interp.formats.text.tall import coded
-
-    return coded(parts)
 
 
 def _with_room(numbers: Floats, filled: int, needed: int) -> Floats:
