@@ -91,3 +91,20 @@ def test_a_cell_of_a_tall_file(cell, few_cells, tmp_path, monkeypatch):
 def test_a_long_column_kept_as_written(others, tmp_path, monkeypatch):
     rows = [["x", "y", "z$"], ["1", "a", "a"], *(["1", cell, cell] for cell in others * 200)]
     check_in_blocks(rows, tmp_path, monkeypatch, "\t")
+
+
+@pytest.mark.parametrize("odd_row", [['5"', "1", "a"], [], ["1", "2", '"two\nlines"'], ["1", "2", '"a" and "b"']])
+def test_only_the_rows_near_an_irregular_one_are_read_one_by_one(odd_row, tmp_path, monkeypatch):
+    rows = [["x", "y", "z$"], *([str(row), str(row / 8), '"a, b"'] for row in range(20_000))]
+    rows[9000] = odd_row
+    counts, columns_of = [], large.columns_of
+    monkeypatch.setattr(large, "columns_of", lambda rows, layout: counts.append(len(rows)) or columns_of(rows, layout))
+    check_in_blocks(rows, tmp_path, monkeypatch)
+    assert max(counts[1:]) < 50  # The first are the sample.
+
+
+@pytest.mark.parametrize("last_row", [["1", "a"], ["1", "a", "b"], ["1", '"open']])
+def test_quotations_of_many_lines_among_stray_quotes(last_row, tmp_path, monkeypatch):
+    notes = ["plain", '5"', '"a\n""b"",\n\nc"', '"' + "1,long\n" * 300 + '"']
+    rows = [["x", "note$"], *[["1", "a"]] * 300, *([str(row), notes[row * row % 7 % 4]] for row in range(200))]
+    check_in_blocks([*rows, ["1", notes[3]], last_row, *[["1", "a"]] * 300], tmp_path, monkeypatch)

@@ -61,7 +61,7 @@ def _in_blocks(path: Path, reading: Reading) -> Data | None:
     tail = max(_LEAST_TAIL, int(4 * line_length * ((reading.footer or 0) + 3)))
 
     def blocks(reading: Reading) -> Iterator[Block]:
-        # A block with a stray quote is read far more slowly, so none is a large share of the file.
+        # Even a middling file has enough blocks to share among threads.
         chunks = chunks_of(path, reading, min(BLOCK, size // 16), tail)
         return blocks_of(after_lines(chunks, body[0].line - 1), separator)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from interp.formats.text.dialects import BLANKS, OpenQuoteError, rows_of
 
 BLOCK = 1 << 22
 _LONGEST_QUOTATION = 4 * BLOCK
+_PARTS_OF_A_BLOCK = 64
 
 
 def chunks_of(path: Path, reading: Reading, length: int = BLOCK, tail: int = 0) -> Iterator[bytes]:
@@ -62,18 +64,38 @@ class Block(NamedTuple):
 
 
 def blocks_of(chunks: Iterator[bytes], separator: str) -> Iterator[Block]:
+    """Rows with a stray quote get a small block of their own, since they must be read one by one."""
     rest, chunk = b"", next(chunks, b"")
     for following in chunks:
         end = chunk.rfind(b"\n") + 1
         text = rest + memoryview(chunk)[:end]
-        is_regular = _has_regular_quotes(text, separator)
-        if end and (is_regular or len(rest) > _LONGEST_QUOTATION or not _ends_in_quotes(text, separator)):
-            yield Block(text, is_regular)
+        if not end:
+            rest += chunk
+        elif _has_regular_quotes(text, separator):
+            yield Block(text, True)
             rest = chunk[end:]
         else:
-            rest += chunk
+            parts, open_quote = parts_of(text, separator)
+            for is_regular, alike in groupby(parts, lambda part: part.has_regular_quotes):
+                yield Block(b"".join(part.text for part in alike), is_regular)
+            rest = open_quote + chunk[end:]
         chunk = following
     yield Block(rest + chunk, False, is_last=True)
+
+
+def parts_of(text: bytes, separator: str) -> tuple[list[Block], bytes]:
+    """Whole lines as small blocks, and what is left over because it ends inside quotes."""
+    parts, start, end = [], 0, 0
+    while end < len(text):
+        # A part that ends inside quotes is doubled, so that a long quotation is not gone through many times.
+        step = max(len(text) // _PARTS_OF_A_BLOCK, end - start)
+        end = text.find(b"\n", end + step) + 1 or len(text)
+        part = text[start:end]
+        is_regular = _has_regular_quotes(part, separator)
+        if is_regular or len(part) > BLOCK + _LONGEST_QUOTATION or not _ends_in_quotes(part, separator):
+            parts.append(Block(part, is_regular))
+            start = end
+    return parts, text[start:]
 
 
 def _has_regular_quotes(text: bytes, separator: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from interp.formats.cells import NO_NUMBER, Cell, Coded, Notation
 from interp.formats.rows import Layout, Row, columns_of
 from interp.formats.tables import Reading
-from interp.formats.text.blocks import Block
+from interp.formats.text.blocks import Block, parts_of
 from interp.formats.text.dialects import BLANKS, rows_of
 from interp.formats.text.footers import refuse_summary, without_footer
 from interp.formats.text.formulas import unmarked
@@ -83,7 +84,8 @@ class Columns:
         self, blocks: Callable[[Reading], Iterator[Block]], wanted: Wanted, reading: Reading
     ) -> Iterator[Piece]:
         line, blank_rows = self.first_line, 0
-        for block, piece in in_parallel(lambda block: (block, self._at_once(block, wanted)), blocks(reading)):
+        tried = in_parallel(lambda block: self._whole_or_in_parts(block, wanted), blocks(reading))
+        for block, piece in chain.from_iterable(tried):
             if piece:
                 yield piece
                 line += block.text.count(b"\n") if b'"' in block.text else piece.height
@@ -100,11 +102,23 @@ class Columns:
             line += len(block.text.splitlines())
         note_blank_rows(blank_rows, reading)
 
+    def _whole_or_in_parts(self, block: Block, wanted: Wanted) -> list[tuple[Block, Piece | None]]:
+        """A blank or short row leaves only a small part of its block to be read row by row."""
+        piece = self._at_once(block, wanted)
+        if piece is None and block.has_regular_quotes and not self._is_wide(block):
+            parts, open_quote = parts_of(block.text, self.separator)
+            if not open_quote:
+                return [(part, self._at_once(part, wanted)) for part in parts]
+        return [(block, piece)]
+
+    def _is_wide(self, block: Block) -> bool:
+        return self.width > _FEW_ROWS and block.text.count(b"\n") < _FEW_ROWS
+
     def _at_once(self, block: Block, wanted: Wanted) -> Piece | None:
         """None for a block that must be read row by row."""
         if not block.has_regular_quotes or self.reading.widths or not self.separator.isascii():
             return None
-        is_wide = self.width > _FEW_ROWS and block.text.count(b"\n") < _FEW_ROWS
+        is_wide = self._is_wide(block)
         suits_numpy = (is_wide or self.expected * self.width < _FEW_CELLS) and len(wanted.numbers) == self.width
         if suits_numpy and (piece := self._by_numpy(block.text)):
             return piece
