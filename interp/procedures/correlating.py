@@ -11,7 +11,6 @@ from interp.errors import listing
 from interp.model.matrix import Floats, Matrix
 from interp.model.names import Names
 from interp.runtime.dataset import Dataset
-from interp.stats.association import Association
 from interp.stats.moments import Cases
 
 DELETION = (
@@ -24,13 +23,12 @@ def lower_triangle(values: Floats, names: Names) -> Matrix:
     return Matrix(np.where(np.tri(len(values), dtype=bool), values, np.nan), names, names)
 
 
-def cases_sentence(data: Dataset, given: Cases, found: Association, deletion: str) -> str:
-    """The cases used and dropped, and each setting that picked or weighted them."""
-    used, dropped = found.used.total, given.total - found.used.total
+def cases_sentence(data: Dataset, given: Cases, used: Cases, fewest: float, deletion: str) -> str:
+    """The cases used and dropped, and each setting that picked or weighted them. Some pair has only the `fewest`."""
     rule = deletion if deletion == "FIML" else deletion.lower()
-    sentence = f"Cases: {used:,.0f} used, {dropped:,.0f} dropped for missing values ({rule})."
-    if found.fewest < used:
-        sentence += f" The fewest for a pair is {found.fewest:,.0f}" + (
+    sentence = f"Cases: {used.total:,.0f} used, {given.total - used.total:,.0f} dropped for missing values ({rule})."
+    if fewest < used.total:
+        sentence += f" The fewest for a pair is {fewest:,.0f}" + (
             "." if deletion == "FIML" else ", which is taken as N."
         )
     return " ".join([sentence, *data.settings()])

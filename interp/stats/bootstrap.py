@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from interp.errors import SycError
 from interp.limits import require_countable
-from interp.stats import diagnostics, fiml
+from interp.stats import diagnostics, fiml, wide
 from interp.stats.arrays import Flags, Floats, batches, diagonal, in_parallel, outer, standardised
 from interp.stats.association import MEASURES
-from interp.stats.factoring import Recipe, Solution, factor, substantial
+from interp.stats.extraction import without_iteration
+from interp.stats.factoring import Recipe, Solution, factor, solution_of, substantial
 from interp.stats.linear import fractional_power
 from interp.stats.matching import alignment
 from interp.stats.moments import Cases, moments
@@ -34,7 +34,8 @@ class Fitted(NamedTuple):
     """The cases that were not dropped. Without it, matrices are drawn by normal theory."""
     measure: str
     smooth: bool
-    matrix: Floats
+    matrix: Floats | None
+    """None for wide data, whose components are found without it."""
     recipe: Recipe
     solution: Solution
     n: float
@@ -52,6 +53,8 @@ class Fitted(NamedTuple):
         size, factors = self.solution.unrotated.shape
         fitting = (20 if self.recipe.is_components else 100) * (size**3 + 1000 * size)
         rotating = 3000 * size * factors**2 if self.recipe.rotates else 0
+        if self.matrix is None and self.cases:
+            return float(size * self.cases.size * (self.cases.size + 100) + rotating)
         measuring = self.cases.size * size * (size + 50) if self.cases and self.is_resampled else 0
         if self.is_resampled and MEASURES[self.measure].is_latent:
             measuring = 30 * measuring + 200_000 * size**2
@@ -92,6 +95,7 @@ def case_sets(fits: Sequence[Fitted]) -> list[int]:
 
 def _checksums(fit: Fitted) -> set[int]:
     if fit.cases is None:
+        assert fit.matrix is not None, "wide data are cases"
         # Whatever the order of the variables.
         return {zlib.crc32(np.sort(standardised(fit.matrix).round(9), axis=None).data, fit.another_sample)}
     start = fit.another_sample if fit.cases.frequency is None else _checksum(fit.cases.frequency, fit.another_sample)
@@ -110,55 +114,82 @@ def refits(fits: Sequence[Fitted], count: int, seed: int, structure: bool) -> It
 
     def refit_all(batch: range) -> list[Refits]:
         return [
-            _refit(fit, *_matrices(fit, len(batch), np.random.default_rng([seed, key, batch.start])), structure)
+            _refits(fit, len(batch), np.random.default_rng([seed, key, batch.start]), structure)
             for fit, key in zip(fits, sets, strict=True)
         ]
 
-    cells = max(max(fit.matrix.size * 2, fit.cases.size // 4 if fit.cases and fit.is_resampled else 0) for fit in fits)
-    return in_parallel(refit_all, batches(count, cells * max(len(fits) // 8, 1)))
+    return in_parallel(refit_all, batches(count, max(map(_cells_of_a_refit, fits)) * max(len(fits) // 8, 1)))
 
 
-def _matrices(fit: Fitted, count: int, random: np.random.Generator) -> tuple[Floats, Flags]:
-    """The matrices of so many resamples, and which of them are defined."""
-    if fit.cases is None or fit.kept is None:
-        return _by_normal_theory(fit, count, random), np.ones(count, bool)
+def _cells_of_a_refit(fit: Fitted) -> int:
+    drawn = fit.cases.size // 4 if fit.cases and fit.is_resampled else 0
+    return max(2 * (fit.solution.unrotated if fit.matrix is None else fit.matrix).size, drawn)
+
+
+def _refits(fit: Fitted, count: int, random: np.random.Generator, structure: bool) -> Refits:
+    if fit.matrix is None:
+        refit, solved = _of_wide_data(fit, _resamples(fit, count, random))
+    else:
+        refit, solved = _of_matrices(fit, fit.matrix, *_matrices(fit, fit.matrix, count, random))
+    solved &= refit.converged & refit.rotated
+    new, old = (each.structure if structure else each.pattern for each in (refit, fit.solution))
+    heywood = np.zeros_like(solved) if fit.recipe.is_components else solved & refit.heywood.any(axis=1)
+    order = alignment(new, old)
+    return Refits(new @ order, order.mT @ refit.phi @ order, solved, heywood)
+
+
+def _resamples(fit: Fitted, count: int, random: np.random.Generator) -> Cases:
+    """With a row of frequencies for each."""
+    assert fit.cases is not None and fit.kept is not None, "only cases are resampled"
     usable = fit.cases.only(fit.kept).total if fit.another_sample else 0
     size = round(fit.n * fit.cases.total / usable) if usable else int(fit.cases.total)
     frequencies = _frequencies(fit.cases, size, count, random)
-    cases = fit.cases._replace(frequency=frequencies).only(fit.kept).with_unit_weights()
+    return fit.cases._replace(frequency=frequencies).only(fit.kept).with_unit_weights()
+
+
+def _each_of(resamples: Cases) -> Iterator[Cases]:
+    assert resamples.frequency is not None, "they are drawn as frequencies"
+    return (resamples._replace(frequency=frequency).only(frequency > 0) for frequency in resamples.frequency)
+
+
+def _matrices(fit: Fitted, matrix: Floats, count: int, random: np.random.Generator) -> tuple[Floats, Flags]:
+    """The matrices of so many resamples, and which of them are defined."""
+    if not fit.is_resampled:
+        return _by_normal_theory(fit, matrix, count, random), np.ones(count, bool)
+    cases = _resamples(fit, count, random)
     if fit.is_fiml:
-        return _by_fiml(fit, cases)
+        matrices = np.array([_by_fiml(fit, matrix, each) for each in _each_of(cases)])
+        return matrices, np.asarray(np.isfinite(matrices).all(axis=(1, 2)))
     found = moments(cases)
     matrices = MEASURES[fit.measure].matrix(cases, found)
     return matrices, np.asarray(np.isfinite(matrices + found.correlation).all(axis=(1, 2)))
 
 
-def _by_fiml(fit: Fitted, resamples: Cases) -> tuple[Floats, Flags]:
-    assert resamples.frequency is not None, "they are drawn as frequencies"
-    matrices = np.full((len(resamples.frequency), *fit.matrix.shape), np.nan)
-    start = fiml.Normal(np.zeros(len(fit.matrix)), standardised(fit.matrix))
-    search = fit.recipe.search(fit.solution.uniqueness)
-    for matrix, frequency in zip(matrices, resamples.frequency, strict=True):
-        with suppress(SycError, np.linalg.LinAlgError):
-            cases = fiml.Incomplete(resamples._replace(frequency=frequency).only(frequency > 0))
-            if fit.recipe.is_likelihood:
-                found = fiml.factored(cases, start, fit.solution.unrotated.shape[1], search, _FIML_PRECISION)
-            else:
-                found = fiml.saturated(cases, _FIML_PRECISION)
-            matrix[:] = cases.in_own_units(found.expected).covariance
-    is_covariance = MEASURES[fit.measure].kind == "COVARIANCE"
-    return matrices if is_covariance else standardised(matrices), np.isfinite(matrices).all(axis=(1, 2))
+def _by_fiml(fit: Fitted, matrix: Floats, resample: Cases) -> Floats:
+    """All NaN where it fails."""
+    start = fiml.Normal(np.zeros(len(matrix)), standardised(matrix))
+    try:
+        cases = fiml.Incomplete(resample)
+        if fit.recipe.is_likelihood:
+            search = fit.recipe.search(fit.solution.uniqueness)
+            found = fiml.factored(cases, start, fit.solution.unrotated.shape[1], search, _FIML_PRECISION)
+        else:
+            found = fiml.saturated(cases, _FIML_PRECISION)
+    except (SycError, np.linalg.LinAlgError):
+        return np.full(matrix.shape, np.nan)
+    covariance = cases.in_own_units(found.expected).covariance
+    return covariance if MEASURES[fit.measure].kind == "COVARIANCE" else standardised(covariance)
 
 
-def _by_normal_theory(fit: Fitted, count: int, random: np.random.Generator) -> Floats:
+def _by_normal_theory(fit: Fitted, matrix: Floats, count: int, random: np.random.Generator) -> Floats:
     # The symmetric root, with the variables in an order of their own, gives the same matrix the same draws.
-    correlation = standardised(fit.matrix)
+    correlation = standardised(matrix)
     order = np.argsort(correlation.sum(axis=0).round(9), kind="stable")
     root = fractional_power(correlation, 0.5)[:, order] @ random_root(len(order), int(fit.n), count, random)
     drawn: Floats = root @ root.mT / (int(fit.n) - 1)
     if MEASURES[fit.measure].kind == "CORRELATION":
         return standardised(drawn)
-    drawn *= outer(np.sqrt(np.diag(fit.matrix)))
+    drawn *= outer(np.sqrt(np.diag(matrix)))
     return drawn
 
 
@@ -171,8 +202,24 @@ def _frequencies(cases: Cases, size: int, count: int, random: np.random.Generato
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(count, -1).astype(float)
 
 
-def _refit(fit: Fitted, matrices: Floats, solved: Flags, structure: bool) -> Refits:
-    matrices[~solved] = fit.matrix
+def _of_wide_data(fit: Fitted, resamples: Cases) -> tuple[Solution, Flags]:
+    """The refits, and which of them count. The full sample stands in for the others."""
+    count, is_covariance = fit.solution.unrotated.shape[1], MEASURES[fit.measure].kind == "COVARIANCE"
+
+    def components(resample: Cases) -> tuple[Floats, Floats, bool]:
+        root, is_solved = fit.solution.unrotated, False
+        if resample.size > count and (found := wide.centred(resample)).deviations.all():
+            root, is_solved = found.root * found.deviations[:, None] if is_covariance else found.root, True
+        return wide.component_loadings(root)[:, :count].copy(), (root**2).sum(axis=1), is_solved
+
+    loadings, variances, solved = map(np.array, zip(*map(components, _each_of(resamples)), strict=True))
+    refit = solution_of(without_iteration(loadings, variances), np.sqrt(variances), fit.recipe, near=fit.solution)
+    return refit, solved & substantial(loadings, np.sqrt(variances)).all(axis=1)
+
+
+def _of_matrices(fit: Fitted, matrix: Floats, matrices: Floats, solved: Flags) -> tuple[Solution, Flags]:
+    """The refits, and which of them count. The full sample's matrix stands in for the others."""
+    matrices[~solved] = matrix
     count = fit.solution.unrotated.shape[1]
     if not _plainly_definite(matrices):
         values = np.linalg.eigvalsh(standardised(matrices))
@@ -181,14 +228,10 @@ def _refit(fit: Fitted, matrices: Floats, solved: Flags, structure: bool) -> Ref
         if fit.smooth:
             matrices[improper] = diagnostics.smoothed(matrices[improper])
         else:
-            matrices[improper] = fit.matrix  # A stand-in, whose refit is not counted.
+            matrices[improper] = matrix
             solved &= ~improper
     refit = factor(matrices, count, fit.recipe, near=fit.solution)
-    solved &= refit.converged & refit.rotated & substantial(refit.unrotated, np.sqrt(diagonal(matrices))).all(axis=1)
-    new, old = (each.structure if structure else each.pattern for each in (refit, fit.solution))
-    heywood = np.zeros_like(solved) if fit.recipe.is_components else solved & refit.heywood.any(axis=1)
-    order = alignment(new, old)
-    return Refits(new @ order, order.mT @ refit.phi @ order, solved, heywood)
+    return refit, solved & substantial(refit.unrotated, np.sqrt(diagonal(matrices))).all(axis=1)
 
 
 def _plainly_definite(matrices: Floats) -> bool:

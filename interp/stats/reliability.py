@@ -1,4 +1,8 @@
-"""How much of the variance of a sum of items is not error. All of it comes from their covariances."""
+"""How much of the variance of a sum of items is not error.
+
+It comes from a root of their covariances: a row for each item, such that they are `root @ root.T`. The row of a sum
+of items is then the sum of their rows, and many items of few cases need no square matrix.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +14,19 @@ import numpy as np
 from interp.stats.arrays import Flags, Floats
 
 
-def alpha(covariance: Floats) -> float:
+def variances(root: Floats) -> Floats:
+    found: Floats = (root**2).sum(axis=-1)
+    return found
+
+
+def variance_of_sum(root: Floats) -> float:
+    return float(variances(root.sum(axis=0)))
+
+
+def alpha(root: Floats) -> float:
     """Cronbach's (1951)."""
-    count = len(covariance)
-    return float(count / (count - 1) * (1 - np.trace(covariance) / covariance.sum()))
+    count = len(root)
+    return float(count / (count - 1) * (1 - variances(root).sum() / variance_of_sum(root)))
 
 
 def alpha_limits(value: float, items: int, n: float) -> tuple[float, float]:
@@ -24,14 +37,13 @@ def alpha_limits(value: float, items: int, n: float) -> tuple[float, float]:
     return float(lower), float(upper)
 
 
-def against_the_rest(covariance: Floats) -> tuple[Floats, Floats]:
+def against_the_rest(root: Floats) -> tuple[Floats, Floats]:
     """For each item: its correlation with the sum of the others, and their alpha."""
-    variances, others = np.diag(covariance), len(covariance) - 1
-    shared = covariance.sum(axis=0) - variances
-    rest = covariance.sum() - 2 * shared - variances
-    rest = np.where(rest > 1e-12 * np.trace(covariance), rest, np.nan)
+    own, others, rests = variances(root), len(root) - 1, root.sum(axis=0) - root
+    of_rest = variances(rests)
+    of_rest = np.where(of_rest > 1e-12 * own.sum(), of_rest, np.nan)
     factor = others / (others - 1) if others > 1 else math.nan
-    return shared / np.sqrt(variances * rest), factor * (1 - (np.trace(covariance) - variances) / rest)
+    return (root * rests).sum(axis=1) / np.sqrt(own * of_rest), factor * (1 - (own.sum() - own) / of_rest)
 
 
 class Split(NamedTuple):
@@ -40,11 +52,10 @@ class Split(NamedTuple):
     guttman: float
 
 
-def split(covariance: Floats, in_first: Flags) -> Split:
-    first, second = (covariance[np.ix_(half, half)].sum() for half in (in_first, ~in_first))
-    between = covariance[np.ix_(in_first, ~in_first)].sum()
-    correlation = between / np.sqrt(first * second)
-    return Split(correlation, 2 * correlation / (1 + correlation), 4 * between / covariance.sum())
+def split(root: Floats, in_first: Flags) -> Split:
+    first, second = root[in_first].sum(axis=0), root[~in_first].sum(axis=0)
+    correlation = first @ second / np.sqrt(variances(first) * variances(second))
+    return Split(correlation, 2 * correlation / (1 + correlation), 4 * first @ second / variance_of_sum(root))
 
 
 def omega(loadings: Floats, unique: Floats) -> float:

@@ -6,16 +6,19 @@ from collections.abc import Callable
 
 import numpy as np
 
+from interp.limits import require_memory
 from interp.stats.arrays import Floats, batches, diagonal, in_parallel, outer, standardised
-from interp.stats.linear import eigen
+from interp.stats.wide import sum_of_squared_products
 
 
 def random_root(size: int, cases: int, count: int, random: np.random.Generator) -> Floats:
     """Roots of the cross-products of unrelated normal variables, by Bartlett's decomposition."""
     columns = min(size, cases - 1)
     root = np.zeros((count, size, columns))
-    below, places = np.tril_indices(size, -1, columns), np.arange(columns)
-    root[:, *below] = random.standard_normal((count, len(below[0])))
+    below, places = np.tril_indices(columns, -1), np.arange(columns)
+    draws = random.standard_normal((count, len(below[0]) + (size - columns) * columns))
+    root[:, *below] = draws[:, : len(below[0])]
+    root[:, columns:] = draws[:, len(below[0]) :].reshape(count, size - columns, columns)
     root[:, places, places] = np.sqrt(random.chisquare(cases - 1 - places, (count, columns)))
     return root
 
@@ -42,9 +45,15 @@ def parallel_analysis(
     `common` factors the eigenvalues are those of the `reduced` matrix (Humphreys and Montanelli 1975).
     """
     size = len(deviations)
+    is_wide = size >= cases and bool((noise == 1).all())
+    if not is_wide:
+        require_memory(4 * size**2, f"Parallel analysis of {size:,} variables")
 
     def eigenvalues(batch: range) -> Floats:
         root = random_root(size, cases, len(batch), np.random.default_rng([seed, batch.start]))
+        if is_wide:
+            root *= (deviations / np.linalg.norm(root, axis=2))[..., None]
+            return np.linalg.eigvalsh(root.mT @ root)[:, ::-1]
         matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
         return np.linalg.eigvalsh(reduced(matrices) if common else matrices)[:, ::-1]
 
@@ -53,20 +62,25 @@ def parallel_analysis(
         found.append(values)
         advance(len(values))
     percentiles: Floats = np.quantile(np.concatenate(found), 0.95, axis=0)
-    return percentiles
+    return np.pad(percentiles, (0, size - len(percentiles)))
 
 
-def average_partial_correlations(correlation: Floats) -> Floats:
-    """Velicer's (1976) mean squared partial correlation with 0, 1, 2... components removed."""
-    size = len(correlation)
-    values, vectors = eigen(correlation)
-    rest = correlation.copy()
+def average_partial_correlations(components: Floats) -> Floats:
+    """Velicer's (1976) mean squared partial correlation with 0, 1, 2... components removed, from all their loadings."""
+    size = len(components)
+    variances_left = np.cumsum(components[:, ::-1] ** 2, axis=1)[:, ::-1]
+    # With few components it is quicker never to form the matrix.
+    rest = components @ components.T if components.shape[1] == size else None
     averages: list[float] = []
-    for removed in range(size - 1):
+    for removed, variances in enumerate(variances_left.T[: size - 1]):
         # With q dimensions left the average cannot fall below this, so the rest need not be tried.
-        least_possible = (size / (size - removed) - 1) / (size - 1)
-        if diagonal(rest).min() < 1e-10 or (removed > 9 and least_possible > min(averages)):
+        least_possible = (size / (components.shape[1] - removed) - 1) / (size - 1)
+        if variances.min() < 1e-10 or (removed > 9 and least_possible > min(averages)):
             break
-        averages.append(((standardised(rest) ** 2).sum() - size) / (size * (size - 1)))
-        rest -= values[removed] * outer(vectors[:, removed])
+        if rest is None:
+            total = sum_of_squared_products(components[:, removed:] / np.sqrt(variances)[:, None])
+        else:
+            total = (standardised(rest) ** 2).sum() - size
+            rest -= outer(components[:, removed])
+        averages.append(total / (size * (size - 1)))
     return np.array(averages)

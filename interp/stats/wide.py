@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -42,3 +43,12 @@ def component_loadings(root: Floats) -> Floats:
         directions = np.linalg.svd(np.linalg.qr(root, mode="r")).Vh.T
     loadings: Floats = root @ directions
     return loadings
+
+
+def sum_of_squared_products(root: Floats) -> float:
+    """That of the cells of `root @ root.T` off its diagonal."""
+    return max(float(((root.T @ root) ** 2).sum() - ((root**2).sum(axis=1) ** 2).sum()), 0.0)
+
+
+def root_mean_square_product(root: Floats) -> float:
+    return math.sqrt(sum_of_squared_products(root) / (len(root) * (len(root) - 1)))

@@ -1,13 +1,16 @@
 """More variables than cases, against numpy on the whole matrix."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 
-from interp.stats import rotation
+from interp.stats import bootstrap, rotation
 from tests.benchmarks.data import simulated
 from tests.support import refusal, saved
 
 CASES, VARIABLES = 12, 230
+input_matrix = import_module("interp.procedures.factor.input_matrix")
 
 
 @pytest.fixture
@@ -76,3 +79,53 @@ def test_varimax_of_69_components_takes_few_steps_and_is_as_good_as_rs(session, 
     session.run("FACTOR\nESTIMATE / ROTATE=VARIMAX NAME=a")
     squares = np.asarray(session["a"]) ** 2
     assert (squares / squares.sum(axis=1, keepdims=True)).var(axis=0).sum() >= 0.2253876  # From R's varimax.
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "ESTIMATE / NUMBER=PARALLEL DRAWS=30",
+        "ESTIMATE / NUMBER=PARALLEL DRAWS=30 COV",
+        "ESTIMATE / NUMBER=MAP",
+        "ESTIMATE / NUMBER=MAP COV",
+        "ESTIMATE / NUMBER=1..3 DRAWS=30",
+        "WORK r / RESID\nESTIMATE / NUMBER=2\nUSE r\nLIST v1 v230",
+        "WORK r / RESID\nESTIMATE / NUMBER=2 COV ROTATE=OBLIMIN\nUSE r\nLIST v1 v230",
+        "CRONBACH v1..v230 / REVERSE=v2",
+    ],
+)
+@pytest.mark.parametrize("setting", ["", "FREQUENCY f"])
+def test_no_square_matrix_is_needed_for(commands, setting, session, monkeypatch):
+    values = simulated(30, VARIABLES, 2) * np.linspace(1, 3, VARIABLES)
+
+    def tables():
+        session.data = {f"v{place + 1}": each for place, each in enumerate(values.T)} | {"f": np.arange(30) % 3 + 1}
+        results = session.run(f"RSEED 1\n{setting}\nFACTOR\nMODEL v1..v{VARIABLES}\n{commands}")
+        return [np.asarray(table.matrix) for table in results.tables]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(input_matrix, "_FEWEST_WIDE", 1000)
+        expected = tables()
+    monkeypatch.setattr(input_matrix.InputMatrix, "matrix", None)
+    for found, whole in zip(tables(), expected, strict=True):
+        assert np.allclose(found, whole, atol=1e-6, equal_nan=True)
+
+
+def test_random_eigenvalues_are_those_of_random_cases(values, session):
+    table = session.run("LET (v1..v60)=v230+ZRN\nESTIMATE / NUMBER=PARALLEL")
+    found = np.asarray(table.table("Parallel analysis of components"))[1]
+    random = np.random.default_rng(5).normal(size=(300, VARIABLES, CASES))
+    brute_force = np.quantile([np.linalg.eigvalsh(np.corrcoef(each))[::-1] for each in random], 0.95, axis=0)
+    assert np.allclose(found, brute_force[: len(found)], rtol=0.015)
+
+
+@pytest.mark.parametrize("matrix", ["CORR", "COV"])
+def test_resamples_give_the_errors_that_their_whole_matrices_give(matrix, session, monkeypatch):
+    session.data = {f"v{place}": each for place, each in enumerate(simulated(40, VARIABLES, 2).T)}
+    estimate = f"RSEED 1\nFACTOR\nESTIMATE / NUMBER=2 ROTATE=VARIMAX BOOT=100 {matrix}"
+    monkeypatch.setattr(bootstrap, "_cells_of_a_refit", lambda fit: 20_000)  # The same batches have the same draws.
+    with monkeypatch.context() as patch:
+        patch.setattr(input_matrix, "_FEWEST_WIDE", 1000)
+        expected = np.asarray(session.run(estimate).table("Standard errors"))
+    monkeypatch.setattr(input_matrix.InputMatrix, "matrix", None)
+    assert np.allclose(np.asarray(session.run(estimate).table("Standard errors")), expected, atol=1e-5)

@@ -106,7 +106,8 @@ def test_the_chi_square_tail_agrees_with_rs_pchisq_for_fractional_df(statistic, 
 
 def test_velicers_averages_agree_with_psych(session):
     session.run("USE youth / MATRIX=r")
-    close(average_partial_correlations(np.asarray(session["r"]))[:4], [0.312475, 0.245121, 0.066445, 0.127594], 1e-6)
+    values, vectors = linear.eigen(np.asarray(session["r"]))
+    close(average_partial_correlations(vectors * np.sqrt(values))[:4], [0.312475, 0.245121, 0.066445, 0.127594], 1e-6)
 
 
 @pytest.mark.parametrize("size", [4, 8, 10])

@@ -107,7 +107,8 @@ def _command(name: str, measure: Measure) -> Analysis:
         def fit(group: Group) -> Fit:
             cases = group.cases(variables)
             found = associate(name, cases, names, pairwise=deletion == "PAIRWISE")
-            return _Correlations(name, call.options, names, found, cases_sentence(data, cases, found, deletion))
+            sentence = cases_sentence(data, cases, found.used, found.fewest, deletion)
+            return _Correlations(name, call.options, names, found, sentence)
 
         return fit
 

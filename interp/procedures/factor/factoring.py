@@ -15,7 +15,7 @@ from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.naming import as_variables, like_the_first
 from interp.procedures.factor.retaining import Retained
 from interp.procedures.factor.solver import Solver
-from interp.stats import scores
+from interp.stats import diagnostics, scores, wide
 from interp.stats.arrays import Indices
 from interp.stats.criteria import orthomax
 from interp.stats.extraction import METHODS
@@ -108,6 +108,12 @@ class Factoring(NamedTuple):
         unrotated = self.solution.unrotated
         return self.given.matrix - unrotated @ unrotated.T
 
+    @property
+    def root_mean_square_residual(self) -> float:
+        if self.given.components is None:
+            return diagnostics.root_mean_square_residual(self.residuals)
+        return wide.root_mean_square_product(self.given.components[:, self.retained.number :])
+
     def review(self) -> Iterator[str]:
         """Warnings, or an error if the solution cannot be trusted."""
         solution, recipe = self.solution, self.recipe
@@ -181,13 +187,13 @@ class Factoring(NamedTuple):
         given, size = self.given, self.given.n or n
         if not size:
             return None
-        kept = given.association.kept if given.association else None
+        kept = given.sample.kept if given.sample else None
         return Fitted(
             given.cases,
             kept,
             given.measure,
             self.smooth,
-            self.matrix,
+            self.matrix if given.components is None else None,
             self.recipe,
             self.solution,
             size,

@@ -43,7 +43,7 @@ class Goodness(NamedTuple):
 
 
 def goodness(factoring: Factoring) -> Goodness:
-    residual = {"RMSR": diagnostics.root_mean_square_residual(factoring.residuals)}
+    residual = {"RMSR": factoring.root_mean_square_residual}
     given, fit = factoring.given, _indices(factoring)
     if isinstance(fit, str):
         return Goodness(residual, fit)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,10 +20,10 @@ from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics, wide
-from interp.stats.arrays import standardised
+from interp.stats.arrays import Flags, standardised
 from interp.stats.association import MEASURES, Association, Measure, associate, constants_error, too_large_error, usable
-from interp.stats.linear import graded_eigen
-from interp.stats.moments import Cases, Moments
+from interp.stats.linear import eigen, graded_eigen
+from interp.stats.moments import Cases
 
 if TYPE_CHECKING:
     from interp.procedures.factor.gaps import Gaps
@@ -52,6 +52,22 @@ _MATRICES = {
 }
 
 
+class Sample(NamedTuple):
+    """The cases behind a matrix."""
+
+    used: Cases
+    kept: Flags
+    """Which of the group's cases those are."""
+    means: Floats
+    deviations: Floats
+    counts: Floats
+    """The number of cases behind each pair. Where all have the same, it may be given once."""
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.counts.min() < self.used.total)
+
+
 @dataclass
 class InputMatrix:
     names: Names
@@ -65,7 +81,7 @@ class InputMatrix:
     remarks: list[str]
     doubts: list[str]
     cases: Cases | None
-    association: Association | None
+    sample: Sample | None
     is_smoothed: bool = False
     gaps: Gaps | None = None
     """Under FIML."""
@@ -85,12 +101,23 @@ class InputMatrix:
         return standardised(self.matrix)
 
     @cached_property
+    def standard_components(self) -> Floats:
+        """The loadings of all components of the correlations, largest first."""
+        if self.components is None:
+            values, vectors = eigen(self.correlation)
+            loadings: Floats = vectors * np.sqrt(values.clip(0))
+            return loadings
+        if not self.is_covariance:
+            return self.components
+        return wide.component_loadings(self.components / np.sqrt(self.variances)[:, None])
+
+    @cached_property
     def variances(self) -> Floats:
         return np.diag(self.matrix) if self.components is None else (self.components**2).sum(axis=1)
 
     @property
     def has_gaps(self) -> bool:
-        return self.association is not None and self.association.fewest < self.association.used.total
+        return self.sample is not None and self.sample.has_gaps
 
     def obstacle_to_tests(self) -> str:
         if singularity := self.singularity():
@@ -128,7 +155,7 @@ def input_matrix(
     measure_name, noun = _MATRICES[options.chosen("matrix", usual)]
     deletion, gaps, is_smoothed = options.chosen("deletion", "LISTWISE"), None, False
     data, measure = runtime.data, MEASURES[measure_name]
-    names, cases, found, doubts = names_of(chosen), None, None, []
+    names, cases, sample, doubts = names_of(chosen), None, None, []
     if len(names) > max(group.size, _FEWEST_WIDE) and not (data.is_matrix or measure.is_latent or deletion == "FIML"):
         cases = group.cases(chosen)
         cases = cases._replace(variables=cases.block(slice(None)))
@@ -145,7 +172,9 @@ def input_matrix(
         options.allow_only_if("N", False, _COUNTED)
         cases = group.cases(chosen)
         found = associate(measure_name, cases, names, pairwise=deletion != "LISTWISE")
-        matrix, n, remarks = found.matrix, found.fewest, [cases_sentence(data, cases, found, deletion)]
+        matrix, n, moments = found.matrix, found.fewest, found.moments
+        sample = Sample(found.used, found.kept, moments.means, moments.deviations, moments.counts)
+        remarks = [cases_sentence(data, cases, found.used, n, deletion)]
         if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
             raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out.")
         if measure.is_latent:
@@ -160,7 +189,7 @@ def input_matrix(
     values = np.linalg.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
         if "SMOOTH" not in options:
-            raise _indefinite(correlation, values[0], names, measure, found)
+            raise _indefinite(correlation, values[0], names, measure, is_stored=data.is_matrix)
         matrix, rough, is_smoothed = diagnostics.smoothed(matrix), correlation, True
         correlation = standardised(matrix)
         change = np.abs(correlation - rough).max()
@@ -182,7 +211,7 @@ def input_matrix(
         remarks,
         doubts,
         cases,
-        found,
+        sample,
         is_smoothed,
         gaps,
     )
@@ -201,13 +230,10 @@ def _of_wide_data(data: Dataset, names: Names, cases: Cases, measure: str, noun:
             raise too_large_error()
         loadings = wide.component_loadings(root * deviations[:, None])
     eigenvalues = np.pad((loadings[:, :rank] ** 2).sum(axis=0), (0, len(names) - rank))
-    unformed = np.empty((0, 0))
-    found = Association(
-        unformed, Moments(np.full((1, 1), used.total), means, deviations, unformed, unformed), used, kept
-    )
-    remarks = [cases_sentence(data, cases, found, deletion)]
+    sample = Sample(used, kept, means, deviations, np.array(used.total))
+    remarks = [cases_sentence(data, cases, used, used.total, deletion)]
     return InputMatrix(
-        names, measure, noun, None, eigenvalues, rank, used.total, remarks, [], cases, found, components=loadings
+        names, measure, noun, None, eigenvalues, rank, used.total, remarks, [], cases, sample, components=loadings
     )
 
 
@@ -218,10 +244,8 @@ def _thinly_covered(found: Association, names: Names) -> Iterator[str]:
         yield f"{thin} in only {counted(found.fewest, 'case')} of {found.used.total:,.0f}, so FIML has little to go on."
 
 
-def _indefinite(
-    correlation: Floats, least: float, names: Names, measure: Measure, found: Association | None
-) -> SycError:
-    if found is None:
+def _indefinite(correlation: Floats, least: float, names: Names, measure: Measure, is_stored: bool) -> SycError:
+    if is_stored:
         cause = "A mistyped or wrongly signed value is the usual cause; rounding and pairwise deletion are others."
     elif measure.is_latent:
         cause = "Polychoric correlations are estimated pair by pair, and sparse tables can make them disagree."

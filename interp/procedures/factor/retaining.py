@@ -82,7 +82,7 @@ def above(values: Floats, cut: float) -> Retained:
 
 
 def by_average_partial(given: InputMatrix) -> Retained:
-    averages = retention.average_partial_correlations(given.correlation)
+    averages = retention.average_partial_correlations(given.standard_components)
     return Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
 
 
@@ -105,18 +105,18 @@ def by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix, is_co
 
 def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
     """What parallel analysis imitates: the standard deviations, the number of cases, and each coefficient's noise."""
-    noise = np.ones_like(given.matrix)
-    if found := given.association:
-        n = found.used.total
-        noise *= np.sqrt((n - 1) / (found.moments.counts - 1))
-        if (mass := found.used.mass) is not None and found.used.weight is not None:
-            noise *= np.sqrt(n * (mass @ found.used.weight)) / mass.sum()
+    noise: Floats = np.array(1.0)
+    if sample := given.sample:
+        n = sample.used.total
+        noise = np.sqrt((n - 1) / (sample.counts - 1))
+        if (mass := sample.used.mass) is not None and sample.used.weight is not None:
+            noise *= np.sqrt(n * (mass @ sample.used.weight)) / mass.sum()
         if given.is_latent:
             from interp.stats.polychoric import reliabilities
 
-            kept = reliabilities(Ordered(found.used))
+            kept = reliabilities(Ordered(sample.used))
             noise /= np.sqrt(np.outer(kept, kept))
-    return np.sqrt(np.diag(given.matrix)), int(n), noise
+    return np.sqrt(given.variances), int(n), noise
 
 
 def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Callable[[], Floats] | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,13 +13,11 @@ from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix, Traits
 from interp.model.names import Names, numbered
 from interp.procedures.factor.factoring import Factoring
+from interp.procedures.factor.input_matrix import Sample
 from interp.runtime.fit import WITH_DATA, CaseValues
 from interp.stats.arrays import column_norms
-from interp.stats.association import Association
+from interp.stats.moments import Cases
 from interp.stats.scores import bartlett_scores_with_gaps, scores
-
-if TYPE_CHECKING:
-    from interp.procedures.factor.gaps import Completion
 
 _OPTIONS = (
     Option(
@@ -71,7 +68,7 @@ def _form(options: Options) -> str:
 
 def _validate(options: Options) -> None:
     form = _form(options)
-    options.allow_only_if("DATA", form in _WEIGHTS, "SCORES, PC or RESID")
+    options.allow_only_if("DATA", form in ("SCORES", "PC", "RESID"), "SCORES, PC or RESID")
     if "SCORES" not in options or form == "SCORES":
         return
     only_names_the_method = form in ("COEF", "RESID") and "=" in options.span("SCORES").text
@@ -88,60 +85,61 @@ def saved(options: Options, factoring: Factoring) -> Matrix | CaseValues:
     if form in _TABLES:
         return _TABLES[form](factoring, method)
     given = factoring.given
-    if given.cases is None or given.association is None:
+    if given.cases is None or given.sample is None:
         raise SycError(f"{form} needs cases, and the data are a matrix.", hint="LOADINGS and COEF need none.")
-    names = _unrotated_names(factoring) if form == "PC" else factoring.factors
+    if form == "PC":
+        return CaseValues(_unrotated_names(factoring), _component_scores(factoring), factoring.solution.unrotated)
+    values = factor_scores(factoring, method)
     if form == "RESID":
         names = Names(f"RESID_{name}" for name in given.names) if "DATA" in options else given.names
-    loadings = {"SCORES": factoring.solution.pattern, "PC": factoring.solution.unrotated}.get(form)
-    weights = _WEIGHTS[form](factoring, method)
-    if factoring.completion and method == "BARTLETT" and not factoring.is_components:
-        values = _bartlett_with_gaps(factoring, factoring.completion, are_residuals=form == "RESID")
-    else:
-        values = _applied(factoring, weights)
-    if factoring.completion and form == "RESID":
-        values[np.isnan(given.cases.variables)] = np.nan
-    lacking = (
-        int(np.isnan(values[:, given.association.kept]).any(axis=0).sum())
-        if factoring.completion and form == "SCORES"
-        else 0
-    )
-    remark = (
-        f"Some scores are missing for {counted(lacking, 'case')} with too few values to give them." if lacking else ""
-    )
-    return CaseValues(names, values, loadings, remark)
+        return CaseValues(names, _residuals(factoring, given.cases, given.sample, values))
+    lacking = int(np.isnan(values[:, given.sample.kept]).any(axis=0).sum()) if factoring.completion else 0
+    remark = f"Some scores are missing for {counted(lacking, 'case')} with too few values to give them."
+    return CaseValues(factoring.factors, values, factoring.solution.pattern, remark if lacking else "")
 
 
-def factor_scores(factoring: Factoring) -> Floats:
-    """As SAVE writes them: a row for each factor."""
-    return _applied(factoring, factoring.coefficients())
+def factor_scores(factoring: Factoring, method: str = "REGRESSION") -> Floats:
+    """A row for each factor."""
+    coefficients, completion, sample = factoring.coefficients(method), factoring.completion, factoring.given.sample
+    if completion and sample and method == "BARTLETT" and not factoring.is_components:
+        # Filling the gaps first would shrink these scores, whose merit is that they are unbiased.
+        values = completion.standard_values(sample.used, filled=False)
+        return _for_every_case(sample, bartlett_scores_with_gaps(values, factoring.solution, factoring.matrix))
+    return _applied(factoring, coefficients)
+
+
+def _component_scores(factoring: Factoring) -> Floats:
+    if not factoring.is_components:
+        raise SycError("PC needs METHOD=PCA.", hint="SCORES saves the scores of common factors.")
+    return _applied(factoring, _vectors(factoring))
 
 
 def _applied(factoring: Factoring, weights: Floats) -> Floats:
-    given = factoring.given
-    assert given.cases is not None and given.association is not None, "a matrix has no scores"
-    require_memory(2 * given.cases.size * weights.shape[1], "The scores")
+    cases, sample = factoring.given.cases, factoring.given.sample
+    assert cases is not None and sample is not None, "a matrix has no scores"
+    require_memory(2 * cases.size * weights.shape[1], "The scores")
     if factoring.completion:
-        return _for_every_case(
-            given.association, factoring.completion.standard_values(given.association.used, filled=True) @ weights
-        )
-    moments = given.association.moments
-    scale = np.ones(len(weights)) if given.is_covariance else moments.deviations
-    return scores(given.cases, moments.means, scale, weights)
+        return _for_every_case(sample, factoring.completion.standard_values(sample.used, filled=True) @ weights)
+    return scores(cases, sample.means, _units(factoring, sample), weights)
 
 
-def _bartlett_with_gaps(factoring: Factoring, completion: Completion, are_residuals: bool) -> Floats:
-    """Filling the gaps first would shrink these scores, whose merit is that they are unbiased."""
-    found = factoring.given.association
-    assert found is not None, "FIML is of cases"
-    values = completion.standard_values(found.used, filled=False)
-    scored = bartlett_scores_with_gaps(values, factoring.solution, factoring.matrix)
-    return _for_every_case(found, values - scored @ factoring.solution.pattern.T if are_residuals else scored)
+def _residuals(factoring: Factoring, cases: Cases, sample: Sample, scored: Floats) -> Floats:
+    require_memory(3 * cases.size * len(cases.variables), "The residuals")
+    if factoring.completion:
+        values = _for_every_case(sample, factoring.completion.standard_values(sample.used, filled=False))
+    else:
+        values = (cases.block(slice(None)) - sample.means[:, None]) / _units(factoring, sample)[:, None]
+    values -= factoring.solution.pattern @ scored
+    return values
 
 
-def _for_every_case(found: Association, of_used: Floats) -> Floats:
-    values = np.full((of_used.shape[1], len(found.kept)), np.nan)
-    values[:, found.kept] = of_used.T
+def _units(factoring: Factoring, sample: Sample) -> Floats:
+    return np.ones_like(sample.means) if factoring.given.is_covariance else sample.deviations
+
+
+def _for_every_case(sample: Sample, of_used: Floats) -> Floats:
+    values = np.full((of_used.shape[1], len(sample.kept)), np.nan)
+    values[:, sample.kept] = of_used.T
     return values
 
 
@@ -165,18 +163,6 @@ def _vectors(factoring: Factoring) -> Floats:
     return factoring.solution.unrotated / column_norms(factoring.solution.unrotated)
 
 
-def _component_weights(factoring: Factoring, method: str) -> Floats:
-    if not factoring.is_components:
-        raise SycError("PC needs METHOD=PCA.", hint="SCORES saves the scores of common factors.")
-    return _vectors(factoring)
-
-
-def _residual_weights(factoring: Factoring, method: str) -> Floats:
-    coefficients = factoring.coefficients(method)
-    require_memory(3 * len(coefficients) ** 2, f"The residuals of {len(coefficients):,} variables")
-    return np.eye(len(coefficients)) - coefficients @ factoring.solution.pattern.T
-
-
 def _eigenvalues(factoring: Factoring, method: str) -> Matrix:
     return Matrix.of(factoring.given.eigenvalues, columns=numbered("FACTOR", len(factoring.given.names)))
 
@@ -192,9 +178,4 @@ _TABLES: Mapping[str, Callable[[Factoring, str], Matrix]] = {
     "PHI": _phi,
     "FIT": _fit,
     "EIGENVALUES": _eigenvalues,
-}
-_WEIGHTS: Mapping[str, Callable[[Factoring, str], Floats]] = {
-    "SCORES": Factoring.coefficients,
-    "PC": _component_weights,
-    "RESID": _residual_weights,
 }

@@ -18,7 +18,7 @@ from interp.stats import reliability
 from interp.stats.arrays import outer
 from interp.stats.discrepancies import is_heywood
 from interp.stats.factoring import Recipe, factor
-from interp.stats.linear import eigen, majority_signs
+from interp.stats.linear import majority_signs
 
 _LEAST_CORRELATION, _STANDARD_ERRORS = 0.1, 2.5
 """With the rest. Nearer to zero, an item is more likely unrelated than reversed."""
@@ -28,10 +28,11 @@ class Reliability(Fit):
     def __init__(self, given: InputMatrix, signs: Floats) -> None:
         """`signs` has -1 for each item that is to count the other way."""
         self._given, self._signs = given, signs
-        self._covariance, self._correlation = given.matrix * outer(signs), given.correlation * outer(signs)
-        if min(each.sum() / np.trace(each) for each in (self._covariance, self._correlation)) < 1e-10:
+        self._standard = given.standard_components * signs[:, None]
+        self._root = self._standard * np.sqrt(given.variances)[:, None]
+        if min(reliability.variance_of_sum(each) / (each**2).sum() for each in (self._root, self._standard)) < 1e-10:
             raise SycError("The sum of these items is the same for every case, so it has no reliability.")
-        self._alpha = reliability.alpha(self._covariance)
+        self._alpha = reliability.alpha(self._root)
 
     @property
     def _is_weighted(self) -> bool:
@@ -43,7 +44,7 @@ class Reliability(Fit):
         return 1.05 * (1 + math.sqrt(len(self._signs) / (self._given.n or math.inf))) ** 2
 
     def warnings(self) -> Iterator[str]:
-        first, second = np.linalg.eigvalsh(self._correlation)[:-3:-1]
+        first, second = (self._standard[:, :2] ** 2).sum(axis=0)
         if second > max(self._eigenvalue_by_chance, first / 2):
             yield f"The items may not be one scale: their first two eigenvalues are {first:.2f} and {second:.2f}."
         if self._keying:
@@ -53,12 +54,11 @@ class Reliability(Fit):
 
     @cached_property
     def _keying(self) -> str:
-        values, vectors = eigen(self._correlation)
-        loadings = (vectors[:, :1] * majority_signs(vectors[:, :1]))[:, 0] * math.sqrt(values[0])
-        with_the_rest, _ = reliability.against_the_rest(self._correlation * outer(np.where(loadings < 0, -1, 1)))
+        loadings = self._standard[:, 0] * majority_signs(self._standard[:, :1])[0]
+        with_the_rest, _ = reliability.against_the_rest(self._standard * np.where(loadings < 0, -1, 1)[:, None])
         by_chance = _STANDARD_ERRORS / math.sqrt(self._given.n or math.inf)
         is_backwards = (loadings < 0) & (with_the_rest > max(by_chance, _LEAST_CORRELATION))
-        if values[0] < self._eigenvalue_by_chance or not is_backwards.any():
+        if loadings @ loadings < self._eigenvalue_by_chance or not is_backwards.any():
             return ""
         names, mended = self._given.names, np.where(is_backwards, -1.0, 1.0)
         reverse = " ".join(names.pick(np.flatnonzero(mended * self._signs < 0)))
@@ -66,7 +66,7 @@ class Reliability(Fit):
         verb = "looks" if is_backwards.sum() == 1 else "look"
         return (
             f"{listing(names.pick(np.flatnonzero(is_backwards)))} {verb} keyed the other way from the rest."
-            f" {mend}, alpha is {reliability.alpha(self._covariance * outer(mended)):.3f}."
+            f" {mend}, alpha is {reliability.alpha(self._root * mended[:, None]):.3f}."
         )
 
     @cached_property
@@ -74,11 +74,11 @@ class Reliability(Fit):
         """With a footnote."""
         if len(self._signs) < 3 or self._given.singularity():
             return math.nan, "Omega takes three or more items, none of which the others determine."
-        found = factor(self._covariance[None], 1, Recipe("MLA")).at(0)
+        found = factor((self._given.matrix * outer(self._signs))[None], 1, Recipe("MLA")).at(0)
         if not found.converged:
             return math.nan, "There is no omega, since its factor did not converge."
         bounded = listing(self._given.names.pick(np.flatnonzero(is_heywood(found.uniqueness))))
-        value = reliability.omega(found.unrotated, found.uniqueness * np.diag(self._covariance))
+        value = reliability.omega(found.unrotated, found.uniqueness * self._given.variances)
         return value, f"Omega is doubtful: its factor has a Heywood case in {bounded}." if bounded else ""
 
     @cached_property
@@ -91,7 +91,7 @@ class Reliability(Fit):
         )
         return {
             "ALPHA": self._alpha,
-            "STD_ALPHA": reliability.alpha(self._correlation),
+            "STD_ALPHA": reliability.alpha(self._standard),
             "LOWER": limits[0],
             "UPPER": limits[1],
             "OMEGA": self._omega[0],
@@ -139,14 +139,14 @@ class Reliability(Fit):
         )
         places = np.arange(len(given.names))
         halves = {"Odd and even items": places % 2 == 0, "First and last half": places < len(places) / 2}
-        splits = [reliability.split(self._covariance, half) for half in halves.values()]
+        splits = [reliability.split(self._root, half) for half in halves.values()]
         yield Table("Split halves", Matrix.of(splits, halves, ["Correlation", "Spearman-Brown", "Guttman"]))
         items = Matrix.of(self._items, given.names, ["SD", "Correlation with the rest", "Alpha without it"])
         yield Table("Items", items, footnote=self._keying, rows_are_variables=True)
 
     @property
     def _items(self) -> Floats:
-        return np.column_stack([np.sqrt(np.diag(self._covariance)), *reliability.against_the_rest(self._covariance)])
+        return np.column_stack([np.sqrt(self._given.variances), *reliability.against_the_rest(self._root)])
 
     def saved(self, options: Options) -> Matrix:
         if "ITEMS" in options:
