@@ -7,8 +7,10 @@ import struct
 import textwrap
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, get_args
+from typing import BinaryIO, get_args
 
 import numpy as np
 
@@ -39,7 +41,8 @@ _KINDS = get_args(Kind)
 _BYTES_AT_ONCE = 1 << 19
 
 
-class _Header(NamedTuple):
+@dataclass(frozen=True)
+class _Header:
     comments: list[bytes]
     names: list[bytes]
     kind: int
@@ -50,7 +53,7 @@ class _Header(NamedTuple):
     def number_type(self) -> np.dtype[np.floating]:
         return np.dtype(f"{'>' if self.is_mac else '<'}f{4 * self.precision}")
 
-    @property
+    @cached_property
     def string_count(self) -> int:
         return sum(b"$" in name for name in self.names)
 
@@ -150,7 +153,17 @@ def _pc_header(file: BinaryIO) -> _Header:
             following = record(6, extras.LINE)
         shape = following
     count, kind, precision = struct.unpack("<3h", shape)
-    return _Header(comments, [record(_FIELD) for _ in range(count)], kind, precision)
+    return _Header(comments, _pc_names(file, max(count, 0)), kind, precision)
+
+
+def _pc_names(file: BinaryIO, count: int) -> list[bytes]:
+    size = framed_length(_FIELD)
+    frames = file.read(count * size)
+    if len(frames) == count * size:
+        names, sound = unframe(np.frombuffer(frames, np.uint8).reshape(count, size), _FIELD)
+        if sound == count:
+            return list(map(bytes, names))
+    raise damaged("its header is incomplete")
 
 
 def _mac_header(file: BinaryIO) -> _Header:
@@ -174,7 +187,8 @@ def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, 
     strings = np.empty((most, header.string_count), f"S{_FIELD}")
     count, checksum = 0, zlib.crc32(b"".join(header.names))
     for records in _records(file, header):
-        cases = slice(count, count := count + len(records))
+        cases = slice(count, count + len(records))
+        count += len(records)
         if count > most:
             raise damaged("its matrix has too many rows")
         checksum = zlib.crc32(records.data, checksum)

@@ -41,25 +41,26 @@ def framed_length(length: int) -> int:
     return length + 2 * -(-length // _BLOCK)
 
 
-def _blocks(length: int) -> list[tuple[int, int, int, int]]:
-    """Each block's marker, start in the frame, start in the record, and size."""
-    return [
-        (
-            GOES_ON if start + _BLOCK < length else length - start,
-            framed_length(start),
-            start,
-            min(_BLOCK, length - start),
-        )
-        for start in range(0, length, _BLOCK)
-    ]
+def _last_block(length: int) -> tuple[int, int]:
+    """How many blocks of a record go before its last, and the size of that one."""
+    before = (length - 1) // _BLOCK
+    return before, length - before * _BLOCK
+
+
+def _split(rows: Bytes, count: int, size: int) -> tuple[Bytes, Bytes]:
+    """Views of each row's first `count` blocks of this size, and of the rest of it."""
+    return rows[:, : count * size].reshape(len(rows), count, size), rows[:, count * size :]
 
 
 def frame(records: Bytes) -> Bytes:
     """Frame records of one length, a row each."""
-    frames = np.empty((len(records), framed_length(records.shape[1])), np.uint8)
-    for marker, outer, inner, size in _blocks(records.shape[1]):
-        frames[:, outer] = frames[:, outer + size + 1] = marker
-        frames[:, outer + 1 : outer + size + 1] = records[:, inner : inner + size]
+    count, length = records.shape
+    before, size = _last_block(length)
+    frames = np.empty((count, framed_length(length)), np.uint8)
+    blocks, last = _split(frames, before, _BLOCK + 2)
+    blocks[:, :, 0] = blocks[:, :, -1] = GOES_ON
+    last[:, 0] = last[:, -1] = size
+    blocks[:, :, 1:-1], last[:, 1:-1] = _split(records, before, _BLOCK)
     return frames
 
 
@@ -69,8 +70,10 @@ def frame_all(data: bytes, length: int) -> bytes:
 
 def unframe(frames: Bytes, length: int) -> tuple[Bytes, int]:
     """The records, and how many of them, from the first on, are framed as they should be."""
-    records, sound = np.empty((len(frames), length), np.uint8), np.ones(len(frames), bool)
-    for marker, outer, inner, size in _blocks(length):
-        sound &= (frames[:, outer] == marker) & (frames[:, outer + size + 1] == marker)
-        records[:, inner : inner + size] = frames[:, outer + 1 : outer + size + 1]
+    before, size = _last_block(length)
+    blocks, last = _split(frames, before, _BLOCK + 2)
+    sound = (blocks[:, :, [0, -1]] == GOES_ON).all(axis=(1, 2)) & (last[:, 0] == size) & (last[:, -1] == size)
+    records = np.empty((len(frames), length), np.uint8)
+    record_blocks, record_ends = _split(records, before, _BLOCK)
+    record_blocks[:], record_ends[:] = blocks[:, :, 1:-1], last[:, 1:-1]
     return records, len(frames) if sound.all() else int(sound.argmin())
