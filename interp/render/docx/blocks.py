@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import io
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
 from docx.document import Document
 from docx.image import exceptions
-from docx.shared import Emu, Mm, Pt
+from docx.oxml.ns import qn
+from docx.shared import Emu, Mm, Pt, Twips
 from docx.text.paragraph import Paragraph
 
 from interp.model.results import Table
@@ -17,6 +20,7 @@ from interp.render.grid import GridColumn, grid_of
 from interp.render.paper import GAP, MOST_ROWS_KEPT_TOGETHER, Panel, panels, with_minus
 
 _DIGIT = Pt(5).twips
+_TEXT = qn("w:t")
 _TALLEST_PICTURE = Mm(150)
 _MOST_STRETCH = 1.2
 """Spare room goes to the columns, for readers whose font is wider."""
@@ -63,32 +67,51 @@ def add_ruled(document: Document, widths: list[int], head: list[list[Any]], body
     layout = element("w:tblW", w=sum(twips), type="dxa"), rules, element("w:tblLayout", type="fixed"), margins
     columns = (element("w:gridCol", w=width) for width in twips)
     table = element("w:tbl", element("w:tblPr", *layout), element("w:tblGrid", *columns))
+    document.element.body.sectPr.addprevious(table)  # While it is empty, since lxml is slow to move a large tree.
+    plain_widths = [element("w:tcW", w=width, type="dxa") for width in twips]
     rows = [*head, *body]
     kept_with_next = len(rows) - 1 if len(body) <= MOST_ROWS_KEPT_TOGETHER else len(head) + 1
     for place, cells in enumerate(rows):
         traits = element("w:trPr", element("w:cantSplit"))
         if place < len(head):
             traits.append(element("w:tblHeader"))
-        first = 0
-        for each in cells:
-            each.width = Pt(sum(twips[first : first + each.grid_span]) / 20)
-            first += each.grid_span
-            if place < kept_with_next:
+            _set_widths(cells, twips)
+        else:
+            for each, width in zip(cells, plain_widths, strict=True):
+                each.tcPr.insert(0, deepcopy(width))
+        if place < kept_with_next:
+            for each in cells:
                 each.p_lst[0].pPr.keepNext_val = True
         table.append(element("w:tr", traits, *cells))
-    document.element.body.sectPr.addprevious(table)
+
+
+def _set_widths(cells: list[Any], twips: list[int]) -> None:
+    """Of headings, which may span several columns."""
+    first = 0
+    for each in cells:
+        each.width = Twips(sum(twips[first : first + each.grid_span]))
+        first += each.grid_span
 
 
 def cell(text: str, side: str, is_ruled: bool = False, span: int = 1, is_bold: bool = False) -> Any:
+    made = deepcopy(_model_cell(side, is_ruled, span, is_bold, has_text=bool(text)))
+    if text:
+        next(made.iter(_TEXT)).text = clean(text)
+    return made
+
+
+@cache
+def _model_cell(side: str, is_ruled: bool, span: int, is_bold: bool, has_text: bool) -> Any:
+    """Copying a cell is many times faster than making one."""
     traits = element("w:tcPr")
     if span > 1:
         traits.append(element("w:gridSpan", val=span))
     if is_ruled:
         traits.extend([element("w:tcBorders", _rule("w:bottom", 4)), element("w:vAlign", val="bottom")])
     paragraph = element("w:p", element("w:pPr", element("w:pStyle", val="TableText"), element("w:jc", val=side)))
-    if text:
+    if has_text:
         run = element("w:r", element("w:rPr", element("w:b"))) if is_bold else element("w:r")
-        run.add_t(clean(text))
+        run.add_t("").set(qn("xml:space"), "preserve")
         paragraph.append(run)
     return element("w:tc", traits, paragraph)
 
