@@ -14,6 +14,7 @@ from interp.commands.arguments import variables_named
 from interp.commands.changing import corrected, store
 from interp.declarations.commands import Call
 from interp.errors import SycError, listing
+from interp.formats.cells import Coded
 from interp.model.data import Value, Variable, written
 from interp.model.labels import agreed_labels
 from interp.model.matrix import Column, is_text, missing, number_in
@@ -187,15 +188,15 @@ def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
     for rule in rules:
         if isinstance(rule.new, str):
             raise SycError("Once a word is given a number, all new values must be numbers.", rule.node.span)
-    cells = list(map(written, variable.values.tolist()))
     lookup = _Rules(rules)
-    named_codes = {code for code in set(variable.codes_by_case()) if code and lookup.covering(code)}
-    cells = [code if code in named_codes else cell for cell, code in zip(cells, variable.codes_by_case(), strict=True)]
-    numbers = _numbers_for(dict.fromkeys(cells), lookup)
+    column = Coded.of(_with_named_codes(variable, lookup).tolist())
+    cells = list(map(written, column.distinct))
+    numbers = _numbers_for(cells, lookup)
     if left := [cell for cell, number in numbers.items() if number is None]:
+        first_case = np.argmax(column.codes == cells.index(left[0])) + 1
         quoted = ["'" + cell[:60].replace("'", "''") + "'" for cell in left]
         raise SycError(
-            f"{variable.name} has no number for {listing(quoted, most=8)}, first in case {cells.index(left[0]) + 1}.",
+            f"{variable.name} has no number for {listing(quoted, most=8)}, first in case {first_case}.",
             hint=f"Give each word a number, or make it missing with {quoted[0]}=.",
         )
     words: dict[Value, dict[str, str]] = {}
@@ -203,8 +204,17 @@ def _numbered(variable: Variable, rules: list[_Rule]) -> Variable:
         if rule.numbers_a_word and rule.low == rule.high and (word := str(rule.low).strip()):
             words.setdefault(rule.new, {}).setdefault(_folded(word), variable.value_labels.get(word, word))
     labels = {number: " / ".join(spellings.values()) for number, spellings in words.items()}
-    values = np.array([numbers[cell] for cell in cells], float)
+    values = np.array([numbers[cell] for cell in cells], float)[column.codes]
     return Variable(variable.name.replace("$", ""), "numbers", values, variable.label, labels)
+
+
+def _with_named_codes(variable: Variable, rules: _Rules) -> Column:
+    """The values, with each missing code that a rule names put back in the cases that hold it."""
+    held = variable.held_codes
+    if held is None:
+        return variable.values
+    named = [code for code in set(held) if code and rules.covering(code)]
+    return np.where(np.isin(held, named), held, variable.values)
 
 
 def _numbers_for(cells: Iterable[str], rules: _Rules) -> dict[str, float | None]:
