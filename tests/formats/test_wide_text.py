@@ -108,3 +108,19 @@ def test_quotations_of_many_lines_among_stray_quotes(last_row, tmp_path, monkeyp
     notes = ["plain", '5"', '"a\n""b"",\n\nc"', '"' + "1,long\n" * 300 + '"']
     rows = [["x", "note$"], *[["1", "a"]] * 300, *([str(row), notes[row * row % 7 % 4]] for row in range(200))]
     check_in_blocks([*rows, ["1", notes[3]], last_row, *[["1", "a"]] * 300], tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize("separator", [";", ","])
+@pytest.mark.parametrize("date", ["1 May", "01.05.2024"])
+@pytest.mark.parametrize("cell", [*ODD_CELLS, "1.234", "1.5", ".", '"1.234,5"', '"1,2,3"', '",5"', '"-1,5e3"', '"5,"'])
+def test_a_cell_among_decimal_commas(cell, date, separator, tmp_path, monkeypatch):
+    quote = '"' if separator == "," else ""
+    rows = [["x", "y", "day"], *([str(row), f"{quote}{row},25{quote}", date] for row in range(600))]
+    rows[400][1] = cell.strip('"') if separator == ";" else cell
+    check_in_blocks(rows, tmp_path, monkeypatch, separator)
+
+
+def test_a_file_whose_first_chunk_has_few_rows_is_read_in_blocks(tmp_path, monkeypatch):
+    chunks_of = text.chunks_of
+    monkeypatch.setattr(text, "chunks_of", lambda path, reading, *more: chunks_of(path, reading, *more or [2000]))
+    check_in_blocks(wide_rows(), tmp_path, monkeypatch)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from interp.formats.cells import require_plain_text
@@ -20,6 +21,9 @@ from interp.model.data import Data
 # Below this size, loading polars would take longer than reading the file.
 LARGE = 1 << 19
 _LEAST_TAIL = 1 << 15
+_FEWEST_ROWS = 12
+"""To judge the layout of a large file by."""
+_MOST_CHUNKS_JUDGED = 8
 
 
 def read(path: Path, reading: Reading, suffix: str) -> Data:
@@ -44,15 +48,15 @@ def _in_blocks(path: Path, reading: Reading) -> Data | None:
     """None for a file that is all first rows: a few long ones, or a triangle."""
     from interp.formats.text.large import Columns
 
-    size, start = path.stat().st_size, next(chunks_of(path, reading.quiet()))
+    size, heading_lines = path.stat().st_size, max(reading.header or [0])
     require_memory(size / 8, "Reading it")
-    lines = start.split(b"\n", 3 * SAMPLE_ROWS + max(reading.header or [0]))[:-1]
+    lines = _first_lines(path, reading, heading_lines)
     text, separator = _with_separator(b"\n".join(lines), reading)
     rows: list[Row] = []
     with suppress(OpenQuoteError):
         rows.extend(rows_of(text, separator, widths=reading.widths))
     is_triangle = len({len(row.cells) for row in rows}) > 10
-    if is_triangle or sum(row.filled > 0 for row in rows[max(reading.header or [0]) :]) < 12:
+    if is_triangle or sum(row.filled > 0 for row in rows[heading_lines:]) < _FEWEST_ROWS:
         return None
     layout = find_layout(rows, reading)
     body = [row for row in rows if row.filled and row.line > layout.last_line]
@@ -69,6 +73,16 @@ def _in_blocks(path: Path, reading: Reading) -> Data | None:
     first = body[: max(10, 3000 // len(layout.headings))]
     columns = Columns(first, int(size / line_length), layout, notation, reading, separator)
     return cases_of(columns.read(blocks), layout, notation, reading)
+
+
+def _first_lines(path: Path, reading: Reading, heading_lines: int) -> list[bytes]:
+    """Those in the first chunk, or in the first few if the lines are very long."""
+    start = b""
+    for chunk in islice(chunks_of(path, reading.quiet()), _MOST_CHUNKS_JUDGED):
+        start += chunk
+        if start.count(b"\n") >= heading_lines + _FEWEST_ROWS:
+            break
+    return start.split(b"\n", heading_lines + 3 * SAMPLE_ROWS)[:-1]
 
 
 def write(table: Data, path: Path, reading: Reading, suffix: str) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 import numpy as np
 import polars as pl
@@ -19,7 +18,7 @@ _LONE_RETURN = re.compile(rb"\r[^\n]")
 class TallReader:
     def __init__(self, width: int, separator: str, notation: Notation, may_be_padded: bool) -> None:
         self.width, self.separator, self.notation, self.may_be_padded = width, separator, notation, may_be_padded
-        self._has_been_plain = notation.mark == "."
+        self._has_been_plain = True
 
     def piece(self, text: bytes, wanted: Wanted) -> Piece | None:
         """None for a block with anything irregular in it, since polars would mend that in silence."""
@@ -29,10 +28,10 @@ class TallReader:
         numeric = [f"c{place}" for place in wanted.numbers]
         frame = None
         if self._has_been_plain and not (self.may_be_padded and has_leading_zero(text, separator)):
-            frame = _frame(text, separator, width, wanted, numeric)
+            frame = self._frame(text, separator, wanted, as_numbers=numeric)
             self._has_been_plain = frame is not None
         if frame is None:
-            frame = _frame(text, separator, width, wanted, as_numbers=[])
+            frame = self._frame(text, separator, wanted, as_numbers=[])
         if frame is None:
             return None
         frame = frame.with_columns(pl.col(pl.String).str.strip_chars().fill_null(""))
@@ -41,6 +40,27 @@ class TallReader:
         if (is_doubtful and not _is_rectangle(text, separator, frame.height, width)) or _has_lone_return(text):
             return None
         return self._plain_or_as_written(frame, wanted, numeric)
+
+    def _frame(self, text: bytes, separator: str, wanted: Wanted, as_numbers: list[str]) -> pl.DataFrame | None:
+        """The wanted columns, and the last, which shows whether rows are short."""
+        places = {*wanted.numbers, *wanted.texts, self.width - 1}
+        schema = {f"c{place}": pl.String for place in range(self.width)} | dict.fromkeys(as_numbers, pl.Float64)
+        decimal_comma = bool(as_numbers) and self.notation.mark == ","
+        try:
+            frame = pl.read_csv(
+                text,
+                has_header=False,
+                separator=separator,
+                schema=schema,
+                columns=None if len(places) == self.width else sorted(places),
+                # Looking out for NA slows polars by a fifth.
+                null_values="NA" if as_numbers and b"N" in text else None,
+                quote_char='"' if b'"' in text else None,
+                decimal_comma=decimal_comma,
+            )
+        except pl.exceptions.PolarsError:
+            return None
+        return None if decimal_comma and _has_point_among_numbers(text, frame) else frame
 
     def _plain_or_as_written(self, frame: pl.DataFrame, wanted: Wanted, numeric: list[str]) -> Piece:
         texts = {place: frame[f"c{place}"] for place in wanted.texts}
@@ -66,21 +86,12 @@ def coded(parts: Iterable[Iterable[Cell]]) -> Coded:
     return Coded(distinct.to_list(), cells.cast(pl.Enum(distinct)).to_physical().to_numpy())
 
 
-def _frame(text: bytes, separator: str, width: int, wanted: Wanted, as_numbers: list[str]) -> pl.DataFrame | None:
-    """The wanted columns, and the last, which shows whether rows are short."""
-    places = {*wanted.numbers, *wanted.texts, width - 1}
-    with suppress(pl.exceptions.PolarsError):
-        return pl.read_csv(
-            text,
-            has_header=False,
-            separator=separator,
-            schema={f"c{place}": pl.String for place in range(width)} | dict.fromkeys(as_numbers, pl.Float64),
-            columns=None if len(places) == width else sorted(places),
-            # Looking out for NA slows polars by a fifth.
-            null_values="NA" if as_numbers and b"N" in text else None,
-            quote_char='"' if b'"' in text else None,
-        )
-    return None
+def _has_point_among_numbers(text: bytes, frame: pl.DataFrame) -> bool:
+    """Where the decimal mark is a comma, 1.234 is in thousands, and yet polars takes it for a fraction."""
+    if b"." not in text:
+        return False
+    in_texts = sum(column.str.count_matches(".", literal=True).sum() for column in frame.select(pl.col(pl.String)))
+    return text.count(b".") != in_texts
 
 
 def _has_lone_return(text: bytes) -> bool:
