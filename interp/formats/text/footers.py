@@ -16,8 +16,15 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 _NOTE = re.compile(r"(notes?|sources?)[.:]|\*", re.IGNORECASE)
 
 
-def without_footer(rows: list[Row], reading: Reading) -> list[Row]:
-    """The rows without those that FOOTER= names, or without the remarks under the table."""
+def without_footer(rows: Sequence[Row], reading: Reading) -> list[Row]:
+    """The rows up to the last case. Blank ones above it stay."""
+    kept = _above_footer([row for row in rows if row.filled], reading)
+    last_line = kept[-1].line if kept else 0
+    return [row for row in rows if row.line <= last_line]
+
+
+def _above_footer(rows: list[Row], reading: Reading) -> list[Row]:
+    """Of filled rows, all but those that FOOTER= names, or but the remarks under the table."""
     if reading.footer is not None:
         if reading.footer and reading.footer >= len(rows):
             raise SycError(f"FOOTER={reading.footer} leaves nothing.")
@@ -45,13 +52,22 @@ def refuse_summary(body: Sequence[Row], layout: Layout, reading: Reading) -> Non
     last, place = body[-1], body[-1].used[0]
     label, heading = str(last.cells[place]), "".join(layout.headings[place : place + 1])
     above = (str(cell) for row in body[-SAMPLE_ROWS:-1] for cell in row.cells[place : place + 1])
-    if (layout.headed and not heading) or not _SUMMARY.fullmatch(label) or any(map(_SUMMARY.fullmatch, above)):
+    is_row_name = layout.headed and not heading
+    if is_row_name or not _SUMMARY.fullmatch(label) or any(map(_SUMMARY.fullmatch, above)):
         return
     # A string variable, as in our own files, is taken at its word unless the figures are sums.
-    sums = (sum(np.nan_to_num([value_of(cell, ".") for cell in cells])) for cells in columns_of(body[:-1], layout))
-    pairs = [(total, value_of(cell, ".")) for total, cell in zip(sums, last.cells, strict=False) if is_number(cell)]
-    if "$" not in heading or (len(pairs) > 1 and all(abs(a) > 0 and abs(b / a - 1) < 1e-6 for a, b in pairs)):
+    if "$" not in heading or _ends_in_sums(body, layout):
         raise SycError(
             f"its last row, line {last.line}, is headed '{label}' and may not be a case.",
             hint="Add / FOOTER=1 to leave it out, or / FOOTER=0 to keep it.",
         )
+
+
+def _ends_in_sums(body: Sequence[Row], layout: Layout) -> bool:
+    """Whether the last row has several numbers, and each is the sum of those above it."""
+    are_sums = []
+    for cells, last in zip(columns_of(body[:-1], layout), body[-1].cells, strict=False):
+        if is_number(last):
+            total = np.nansum([value_of(cell, ".") for cell in cells])
+            are_sums.append(abs(value_of(last, ".") - total) < 1e-6 * abs(total))
+    return len(are_sums) > 1 and all(are_sums)

@@ -46,7 +46,9 @@ class Columns:
         may_be_numeric = ["$" not in heading and bool(heading or not layout.headed) for heading in layout.headings]
         is_numeric = ~sample.is_odd & np.array(may_be_numeric)
         self.wanted = Wanted(np.flatnonzero(is_numeric).tolist(), np.flatnonzero(~is_numeric).tolist())
-        self._may_be_padded = bool((~sample.is_odd & ~(sample.numbers % 1 > 0).any(axis=1)).any())
+        has_fractions = (sample.numbers % 1 > 0).any(axis=1)
+        # Only a column of whole numbers keeps leading zeros, so without one they need not be looked for.
+        self._may_be_padded = bool((~sample.is_odd & ~has_fractions).any())
 
     def read(self, blocks: Callable[[Reading], Iterator[Block]]) -> list[Cells]:
         numbers: Floats = np.empty((len(self.wanted.numbers), self.expected + self.expected // 8))
@@ -92,11 +94,11 @@ class Columns:
                 continue
             text = block.text.decode()
             rows = list(rows_of(text.removesuffix("\x1a"), self.separator, line, reading.widths))
+            if block.is_last:
+                rows = without_footer(rows, reading)
             body = [row for row in rows if row.filled]
             if block.is_last:
-                body = without_footer(body, reading)
                 refuse_summary(body, self.layout, reading)
-                rows = [row for row in rows if body and row.line <= body[-1].line]
             blank_rows += len(rows) - len(body)
             yield piece_of(columns_of(body, self.layout), wanted, self.notation)
             line += len(block.text.splitlines())

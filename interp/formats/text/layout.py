@@ -30,8 +30,7 @@ def table_in(rows: Sequence[Row], reading: Reading, separator: str = "") -> Data
         raise SycError("it holds no data.")
     if table := printed_table(rows, reading, separator):
         return table
-    last_line = without_footer([row for row in rows if row.filled], reading)[-1].line
-    rows = [row for row in rows if row.line <= last_line]
+    rows = without_footer(rows, reading)
     layout = find_layout(rows, reading)
     body = [row for row in rows if row.filled and row.line > layout.last_line]
     refuse_summary(body, layout, reading)
@@ -61,12 +60,14 @@ def cases_of(columns: Sequence[Cells], layout: Layout, notation: Notation, readi
     row_names = None
     if layout.headed and len(kept) > 1 and not kept[0][0]:
         row_names = Names(map(as_text, kept.pop(0)[2]))
-    variables = []
+    variables, unparsed = [], []
     for heading, label, cells in kept:
-        is_parsed = isinstance(cells, np.ndarray)
-        variable = Variable(heading, "numbers", cells) if is_parsed else variable_of(heading, cells, notation)  # type: ignore[arg-type]
+        if isinstance(cells, np.ndarray):
+            variable = Variable(heading, "numbers", cells)
+        else:
+            variable = variable_of(heading, cells, notation)
+            unparsed.append(variable)
         variables.append(variable._replace(label=label) if label else variable)
-    unparsed = [variable for variable, (*_, cells) in zip(variables, kept, strict=True) if cells is not variable.values]
     make_infinities_missing([each.name for each in unparsed], [each.values for each in unparsed], reading)
     table = table_of(variables, reading, row_names)
     if mixed := [variable.name for variable in table if variable.type == "numbers and words"]:
