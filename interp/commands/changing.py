@@ -9,6 +9,7 @@ import numpy as np
 
 from interp.commands.cases import reselected
 from interp.errors import listing
+from interp.formats.cells import is_padded
 from interp.model.data import Data, Variable, written
 from interp.model.labels import with_true_codes
 from interp.model.matrix import Column, is_text, number_in, stray_word, text_column
@@ -44,11 +45,7 @@ def _retyped(variable: Variable) -> Variable:
     if not is_text(variable.values):
         return variable._replace(type="numbers")
     padded = variable._replace(type="padded numbers")
-    return padded if any(map(_has_leading_zero, set(variable.values))) else padded.as_computed()
-
-
-def _has_leading_zero(cell: str) -> bool:
-    return cell.startswith("0") and cell[1:2].isdigit()
+    return padded if any(map(is_padded, set(variable.values))) else padded.as_computed()
 
 
 def corrected(variable: Variable, values: Column, touched: Column) -> Variable:

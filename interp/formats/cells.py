@@ -24,6 +24,8 @@ _ERROR_VALUES = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAM
 NO_NUMBER = frozenset({*MISSING_WORDS, "NaN", "nan", "NAN", "*", *_ERROR_VALUES})
 """These mean missing among numbers."""
 LARGEST_EXACT = 2**53
+PADDED = "0[0-9]+"
+"""A whole number with leading zeros, such as 007, as a pattern for both Python and polars."""
 
 _TYPOGRAPHY = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
 _NUMBER_WITH = {
@@ -33,7 +35,8 @@ _NUMBER_WITH = {
     for mark, other in (".,", ",.")
 }
 _INFINITY = re.compile(r"[-+]?inf(inity)?", re.IGNORECASE)
-_PADDED = re.compile(r"\n0[0-9]+\n")
+_PADDED_CELL = re.compile(PADDED)
+_PADDED_LINE = re.compile(rf"\n{PADDED}\n")
 _ORDINARY = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 _WORD = re.compile(r"(?![-+]?(?i:inf(inity)?)\Z)(.*[A-Za-z])?[A-Za-z]")
 """What starts with a letter, or has two together, is no number and no amount, infinity apart."""
@@ -89,8 +92,16 @@ def is_amount(cell: Cell) -> bool:
     return is_number(str(cell).strip(_DECORATION))
 
 
+def is_padded(cell: str) -> bool:
+    return _PADDED_CELL.fullmatch(cell) is not None
+
+
 def as_text(cell: Cell) -> str:
-    return cell if isinstance(cell, str) else spelled(cell) if float(spelled(cell)) == cell else repr(cell)
+    """A number has 15 digits at most, unless it needs more to read back the same."""
+    if isinstance(cell, str):
+        return cell
+    text = spelled(cell)
+    return text if float(text) == cell else repr(cell)
 
 
 def _marks_shown(cells: Iterable[Cell]) -> dict[str, str]:
@@ -130,7 +141,7 @@ class Notation(NamedTuple):
             numbers = [np.nan if cell in self.missing else cell for cell in cells]
         text = "\n".join(["", *[cell for cell in numbers if isinstance(cell, str)], ""])
         # Python reads 1_000 as a number.
-        if "_" in text or _PADDED.search(text) or (self.mark == "," and "." in text):
+        if "_" in text or _PADDED_LINE.search(text) or (self.mark == "," and "." in text):
             return None
         if self.mark == ",":
             numbers = [cell.replace(",", ".") if isinstance(cell, str) else cell for cell in numbers]
@@ -198,8 +209,8 @@ def _type_of(odd_values: Mapping[str, float], words: Sequence[str], counts: Mapp
     if any(_loses_digits(cell, value) for cell, value in odd_values.items()):
         return "text"
     if not words:
-        is_padded = any(_PADDED.match(f"\n{cell}\n") for cell in odd_values)
-        return "padded numbers" if is_padded and all(as_text(cell).isdecimal() for cell in counts) else "numbers"
+        are_codes = any(map(is_padded, odd_values)) and all(as_text(cell).isdecimal() for cell in counts)
+        return "padded numbers" if are_codes else "numbers"
     return "numbers and words" if _are_few([cell for cell in words if not is_amount(cell)], counts) else "text"
 
 

@@ -57,6 +57,7 @@ def are_inexact(numbers: Floats) -> NDArray[np.bool_]:
 
 
 def has_leading_zero(text: bytes, separator: str) -> bool:
+    """Whether any cell starts as a padded number does. If none does, no cell needs a closer look."""
     codes = np.frombuffer(b"\n" + text, np.uint8)
     zeros_before_digits = np.flatnonzero((codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10))
     return bool(np.isin(codes[zeros_before_digits], list(f'{separator}\n" \t'.encode())).any())

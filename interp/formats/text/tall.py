@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from interp.formats.cells import Cell, Coded, Notation
+from interp.formats.cells import PADDED, Cell, Coded, Notation
 from interp.formats.text.dialects import BLANKS
 from interp.formats.text.pieces import Piece, Wanted, are_inexact, has_leading_zero
 
@@ -72,7 +72,9 @@ class TallReader:
             cells = pl.all()
             parsed = (cells.str.replace(",", ".") if mark == "," else cells).cast(pl.Float64, strict=False)
             is_missing = cells.is_in(self.notation.missing)
-            is_unlike = parsed.is_null() | cells.str.contains(r"^0[0-9]+$|\." if mark == "," else r"^0[0-9]+$")
+            is_unlike = parsed.is_null() | cells.str.contains(f"^{PADDED}$")
+            if mark == ",":
+                is_unlike |= cells.str.contains(".", literal=True)
             is_odd = numbers.select((is_unlike & ~is_missing).any()).to_numpy()[0]
             numbers = numbers.select(pl.when(~is_missing).then(parsed))
         values = numbers.to_numpy().T
