@@ -59,7 +59,8 @@ def reselected(runtime: Runtime, data: Dataset, changed: Iterable[Variable]) -> 
 def select(runtime: Runtime, call: Call) -> None:
     """Analyse only the cases where the condition holds. Each SELECT replaces the last; alone, it ends the selection."""
     if not call.arguments:
-        runtime.state.data = runtime.state.data and runtime.data._replace(selection=None)
+        if runtime.state.data:
+            runtime.state.data = runtime.data._replace(selection=None)
         return
     data = runtime.data
     runtime.state.data = data._replace(selection=_selection(runtime, data.table, call.arguments[0]))
@@ -98,13 +99,17 @@ def by(runtime: Runtime, call: Call) -> None:
 )
 def category(runtime: Runtime, call: Call) -> None:
     """Mark variables whose numbers only name groups, so that no model takes them for amounts. Alone, it ends that."""
-    if data := runtime.state.data:
-        named = names_of(variables_named(runtime, call.arguments))
-        dummies = [name for name in data.dummies if named and name not in named]
-        dummies += named if "DUMMY" in call.options else ()
-        runtime.state.data = data._replace(
-            categories=(*data.categories, *named) if named else (), dummies=tuple(dummies)
-        )
+    data = runtime.state.data
+    if not data:
+        return
+    named = names_of(variables_named(runtime, call.arguments))
+    if not named:
+        runtime.state.data = data._replace(categories=(), dummies=())
+        return
+    dummies = [name for name in data.dummies if name not in named]
+    if "DUMMY" in call.options:
+        dummies += named
+    runtime.state.data = data._replace(categories=(*data.categories, *named), dummies=tuple(dummies))
 
 
 def _weighting_variable(runtime: Runtime, call: Call) -> str:

@@ -52,10 +52,15 @@ def print_length(runtime: Runtime, call: Call) -> None:
 @Action("FORMAT", "[[width,] decimals]", arity=(0, 2), example="FORMAT 5")
 def number_format(runtime: Runtime, call: Call) -> None:
     """Set the decimals that tables show, and their columns' least width. Alone, it goes back to 3 decimals."""
-    values = [Scope(runtime).evaluate(node) for node in reversed(call.arguments)]
-    runtime.state.style = Style(
-        *(int(value.number(whole(0, most))) for value, most in zip(values, (17, 60), strict=False))
-    )
+    values = [Scope(runtime).evaluate(node) for node in call.arguments]
+    if not values:
+        runtime.state.style = Style()
+        return
+    decimals = int(values[-1].number(whole(0, 17)))
+    if len(values) == 1:
+        runtime.state.style = Style(decimals)
+    else:
+        runtime.state.style = Style(decimals, int(values[0].number(whole(0, 60))))
 
 
 @Action("ECHO", choices=("ON", "OFF"), example="ECHO ON")
@@ -115,9 +120,8 @@ def _token_settings(call: Call) -> dict[str, str | None]:
         value = found["value"]
         if len(value or "") > limits.TEXT_LENGTH:
             raise SycError(f"A token holds at most {limits.TEXT_LENGTH:,} characters.")
-        settings[found["name"].casefold()] = (
-            value[1:-1] if value and len(value) > 1 and value[0] == value[-1] in "'\"" else value
-        )
+        is_quoted = value and len(value) > 1 and value[0] in "'\"" and value[-1] == value[0]
+        settings[found["name"].casefold()] = value[1:-1] if is_quoted else value
         text = text[found.end() :]
     return settings
 

@@ -35,9 +35,8 @@ def _named(state: State, word: str) -> list[Plot]:
         known = f"The last ones are {listing(kinds)}." if kinds else ""
         hint = f"This must follow a graph, or an analysis that makes one, of at most {MOST_GROUPS_PLOTTED} groups."
         raise SycError("There is no such plot.", hint=known or hint)
-    return [plot for plot in state.plots or () if plot.kind == kind] or [
-        plot for plot in state.analysis_plots if plot.kind == kind
-    ]
+    of_last_graph = [plot for plot in state.plots or () if plot.kind == kind]
+    return of_last_graph or [plot for plot in state.analysis_plots if plot.kind == kind]
 
 
 @Action("GSHOW", "[pictures]", example=f"{_AFTER_ESTIMATE}GSHOW SCREE")
@@ -110,13 +109,15 @@ def _stem_and_suffix(runtime: Runtime, name: str, asked: str, old_forms: Sequenc
     suffix = PureWindowsPath(name).suffix
     suffix = suffix if suffix[1:2].isalpha() else ""
     stem, form = name.removesuffix(suffix), suffix[1:].upper()
-    if old := [*old_forms, *{form} & set(_OLD_FORMS)]:
-        runtime.note(f"sycrun does not write {old[0]}, so the picture is written in another form.")
-        suffix = "" if form in _OLD_FORMS else suffix
-    spellings = next((each.split("|") for each in _FORMS if each.startswith(asked)), [])
-    if asked and suffix.lower() in PICTURE_SUFFIXES and form not in spellings:
-        raise SycError(f"{asked} contradicts the suffix of {PureWindowsPath(name).name}.")
-    return stem, suffix or f".{spellings[0].lower()}"
+    if form in _OLD_FORMS:
+        old_forms, suffix = [*old_forms, form], ""
+    if old_forms:
+        runtime.note(f"sycrun does not write {old_forms[0]}, so the picture is written in another form.")
+    if asked and suffix.lower() in PICTURE_SUFFIXES:
+        spellings = next(each.split("|") for each in _FORMS if each.startswith(asked))
+        if form not in spellings:
+            raise SycError(f"{asked} contradicts the suffix of {PureWindowsPath(name).name}.")
+    return stem, suffix or f".{asked.lower() or 'png'}"
 
 
 def _endings(plots: Sequence[Plot]) -> Iterator[str]:
@@ -124,4 +125,5 @@ def _endings(plots: Sequence[Plot]) -> Iterator[str]:
     words = ["-".join(re.findall(r"\w+", plot.group))[:80] for plot in plots]
     are_distinct = len({word.casefold() for word in words}) == len(words)
     for number, word in enumerate(words, 1):
-        yield "".join(f"-{part}" for part in ("" if are_distinct else number, word) if part)
+        ending = f"-{word}" if word else ""
+        yield ending if are_distinct else f"-{number}{ending}"

@@ -36,11 +36,8 @@ def stacked(parts: Sequence[Variable | None], heights: Sequence[int], warn: Call
     if len({part.dating is None for part in fitted}) > 1:
         warn(f"{name} is a date in only some of the files, and is a date no longer.")
         whole = whole._replace(dating=None)
-    if (
-        whole.dating
-        and whole.dating.calendar == "iso"
-        and any(each.dating.kind == "datetime" for each in present if each.dating)
-    ):
+    has_times_of_day = any(part.dating.kind == "datetime" for part in present if part.dating)
+    if has_times_of_day and whole.dating and whole.dating.calendar == "iso":
         whole = whole._replace(dating=whole.dating._replace(kind="datetime"))
     settled = with_true_codes(whole)
     if settled.missing_codes != whole.missing_codes:

@@ -148,7 +148,7 @@ def _within_groups(
         frequency, weight = (None if each is None else np.nan_to_num(each[rows]) for each in weights)
         for old, new in zip(variables, changed, strict=True):
             new.values[rows] = transform(old.values[rows], frequency, weight)
-            if (np.isfinite(new.values[rows]) == np.isnan(old.values[rows])).any():
+            if (~np.isfinite(new.values[rows]) & ~np.isnan(old.values[rows])).any():
                 where = " in one of the groups" if data.by else ""
                 raise SycError(f"{old.name} does not vary{where}, so it has no standard scores.")
     store(runtime, [transformed(old, new.values, how) for old, new in zip(variables, changed, strict=True)])
@@ -211,9 +211,10 @@ def sort(runtime: Runtime, call: Call) -> None:
             error = variable.not_numbers()
             error.hint += f" To sort them as text, LET text$={variable.name} makes a copy."
             raise error
-        key = (
-            dense_codes(variable.values) if variable.type == "text" else np.nan_to_num(variable.numbers(), nan=-np.inf)
-        )
+        if variable.type == "text":
+            key = dense_codes(variable.values)
+        else:
+            key = np.nan_to_num(variable.numbers(), nan=-np.inf)
         keys.append(-key if down else key)
     require_memory(data.table.height * data.table.width, "Sorting")
     runtime.state.data = data.with_rows(np.lexsort(keys[::-1]))

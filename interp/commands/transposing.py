@@ -34,9 +34,8 @@ def transpose(runtime: Runtime, call: Call) -> None:
     The new variables take their names from IDVAR or LABEL$, or else are COL(1), COL(2)... A waiting SAVE gets them.
     """
     data = cases_in_use(runtime, call)
-    in_force = [
-        name for name, setting in (("BY", data.by), ("FREQUENCY", data.frequency), ("WEIGHT", data.weight)) if setting
-    ]
+    settings = {"BY": data.by, "FREQUENCY": data.frequency, "WEIGHT": data.weight}
+    in_force = [name for name, setting in settings.items() if setting]
     if in_force:
         raise SycError(f"TRANSPOSE has no meaning under {listing(in_force)}.", hint=f"{in_force[0]} alone ends it.")
     variables, rows, label = numeric_variables(runtime, call.arguments), data.selected_rows(), data.table.find(_LABEL)
@@ -54,6 +53,5 @@ def transpose(runtime: Runtime, call: Call) -> None:
         use_up_save(runtime, table, Saving("results", (data.descent,)))
     runtime.make_current(table, Descent((), lineage([data.descent]), are_results=True))
     dropped = [each.name for each in data.table if each.type == "text" and each is not naming]
-    runtime.note(
-        f"The data now have {described(table)}." + (f" Dropped, being text: {listing(dropped)}." if dropped else "")
-    )
+    remark = f" Dropped, being text: {listing(dropped)}." if dropped else ""
+    runtime.note(f"The data now have {described(table)}.{remark}")
