@@ -130,7 +130,8 @@ def _as_dates(variable: Variable) -> pl.Series | None:
     series = _moments(variable.name, dating.seconds(variable.values), dating.kind == "date")
     if (iso := _dating(series)) is None:
         return None
-    return series if np.array_equal(dating.numbers(iso.seconds(column_of(series))), variable.values, True) else None
+    read_back = dating.numbers(iso.seconds(column_of(series)))
+    return series if np.array_equal(read_back, variable.values, equal_nan=True) else None
 
 
 def _moments(name: str, seconds: Floats, are_days: bool) -> pl.Series:

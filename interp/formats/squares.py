@@ -10,9 +10,10 @@ from interp.model.matrix import Floats, Kind
 
 def _decimals(values: Floats) -> int | None:
     """To how many they were printed, if that is from 2 to 6."""
-    return next(
-        (count for count in range(2, 7) if np.allclose(values.round(count), values, 1e-12, 0, equal_nan=True)), None
-    )
+    for count in range(2, 7):
+        if np.allclose(values.round(count), values, rtol=1e-12, atol=0, equal_nan=True):
+            return count
+    return None
 
 
 def completed(values: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
@@ -33,7 +34,7 @@ def _rows(source: Source) -> Iterator[list[Span]]:
 
 def _number(cell: Span) -> float:
     value = value_of(cell.text, ".")
-    if value != value and cell.text not in MISSING_WORDS:
+    if math.isnan(value) and cell.text not in MISSING_WORDS:
         hint = "A string variable's name ends in $. Typed data end with ~ on a line of its own."
         raise SycError(f"{cell.text[:40]} is not a number.", cell, hint=hint)
     return value

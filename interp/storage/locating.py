@@ -179,9 +179,9 @@ def place_to_write(name: str) -> Path:
         folder = in_any_case(way.parent)
         if folder and folder.is_dir():
             return in_any_case(folder / way.name) or folder / way.name
-    hint = "Make the folder first." + (
-        " If an option was meant, put a blank before the /." if name.count("/") == 1 else ""
-    )
+    hint = "Make the folder first."
+    if name.count("/") == 1:
+        hint += " If an option was meant, put a blank before the /."
     raise SycError(f"There is no folder named {ntpath.dirname(name)}.", hint=hint)
 
 

@@ -83,8 +83,11 @@ def _figures(row: Row) -> list[float]:
 def _is_heading(row: Row) -> bool:
     """Words, or factors' numbers, as in `Item 1 2 3` and `Factor 1 Factor 2`."""
     values = _figures(row)
+    if not values:
+        return True
     counts_up = values in (list(range(len(values))), list(range(1, len(values) + 1)))
-    return not values or (counts_up and (values[-1] > 1 or (row.cells[0] not in (0, "0") and _has_corner(row))))
+    # A lone 1, or 0 and 1, may be a target's loadings.
+    return counts_up and (values[-1] > 1 or _has_corner(row))
 
 
 def _has_corner(row: Row) -> bool:
@@ -108,9 +111,8 @@ def _parts(rows: Sequence[Row], reading: Reading) -> tuple[Row | None, list[Row]
     if end < len(rows):
         set_aside.append(f"{counted(len(rows) - end, 'row')} from line {rows[end].line} on")
     # The name of a first group of items may stand between the headings and the loadings.
-    above = [
-        row for row in rows[:first] if row.used != [0] and not _is_rule(row) and not _GROUP.match(_words(row))
-    ] or rows[:first]
+    above = [row for row in rows[:first] if row.used != [0] and not _is_rule(row) and not _GROUP.match(_words(row))]
+    above = above or list(rows[:first])
     return (above[-1] if above else None), body, set_aside
 
 
@@ -230,11 +232,8 @@ def _is_no_factor(name: str, cells: Sequence[Cell], names: Sequence[str]) -> boo
     are_words = 2 * sum(figure(cell) is None for cell in present) > len(present)
     # Among factors called N, E, O, A and C, N is no count.
     is_factor_letter = name in ("M", "N") and all(abs(figure(cell) or 0) <= 1 for cell in present) and "SD" not in names
-    return (
-        are_errors
-        or are_words
-        or (not is_factor_letter and bool(STATISTIC.fullmatch(name) or _NO_FACTOR.fullmatch(name)))
-    )
+    is_statistic = bool(STATISTIC.fullmatch(name) or _NO_FACTOR.fullmatch(name)) and not is_factor_letter
+    return are_errors or are_words or is_statistic
 
 
 def _loading(cell: Cell, row: Row) -> float:

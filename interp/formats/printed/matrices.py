@@ -46,7 +46,8 @@ def matrix_in(rows: Sequence[Row], reading: Reading, is_packed: bool) -> Data | 
 
 def _has_marked_diagonal(cells: Sequence[Sequence[Cell]]) -> bool:
     """Ones, dashes, blanks or reliabilities in brackets."""
-    is_one_or_none = np.isnan(values := np.diag(values_of(cells))) | (np.abs(values - 1) <= 1e-6)
+    diagonal = np.diag(values_of(cells))
+    is_one_or_none = np.isnan(diagonal) | (np.abs(diagonal - 1) <= 1e-6)
     return all(is_one_or_none[place] or is_set_off(row[place]) for place, row in enumerate(cells))
 
 
@@ -56,7 +57,7 @@ def _is_plainly_printed(attempt: Attempt, cells: list[list[Cell]], is_printout: 
     has_fractions = any(map(has_decimals, figures))
     are_correlations = has_fractions and _has_marked_diagonal(cells) and not (np.abs(values) > 1).any()
     is_labelled = attempt.is_named_twice or (attempt.has_numbered_headings and all(attempt.names))
-    if len(attempt.lines[0].figures) != len(attempt.lines[-1].figures):
+    if not attempt.is_square:
         # Cases with ever more gaps make a triangle too.
         if has_fractions and attempt.headings and attempt.name_without_figures:
             return True
@@ -74,9 +75,8 @@ def _is_plainly_printed(attempt: Attempt, cells: list[list[Cell]], is_printout: 
 
 def _missing_name(attempt: Attempt, values: Floats, reading: Reading) -> str | None:
     """That of one more variable, if a triangle has no diagonal. None if it has one."""
-    size, is_lower = len(values), len(attempt.lines[0].figures) == 1
-    is_square = len(attempt.lines[0].figures) == len(attempt.lines[-1].figures)
-    if is_square or (np.abs(values) > 1).any() or reading.content == "COVARIANCE":
+    size = len(values)
+    if attempt.is_square or (np.abs(values) > 1).any() or reading.content == "COVARIANCE":
         return None
     if (name := attempt.name_without_figures) is not None:
         return name
@@ -91,7 +91,7 @@ def _missing_name(attempt: Attempt, values: Floats, reading: Reading) -> str | N
             )
         if is_named and squares.may_hold_reliabilities(values):
             return None
-    return attempt.headings[-size - 1] if is_lower and is_named and len(attempt.headings) > size else ""
+    return attempt.headings[-size - 1] if attempt.is_lower and is_named and len(attempt.headings) > size else ""
 
 
 def _table(attempt: Attempt, cells: list[list[Cell]], reading: Reading) -> Data:
@@ -100,9 +100,11 @@ def _table(attempt: Attempt, cells: list[list[Cell]], reading: Reading) -> Data:
     refuse_accountants_minus(cell for i, row in enumerate(cells) for j, cell in enumerate(row) if i != j)
     is_marked = _has_marked_diagonal(cells)
     if not is_marked and (another := _missing_name(attempt, values, reading)) is not None:
-        is_lower = len(attempt.lines[0].figures) == 1
-        values = np.pad(values, ((1, 0), (0, 1)) if is_lower else ((0, 1), (1, 0)), constant_values=np.nan)
-        names = [another, *names] if is_lower else [*names, another]
+        if attempt.is_lower:
+            padding, names = ((1, 0), (0, 1)), [another, *names]
+        else:
+            padding, names = ((0, 1), (1, 0)), [*names, another]
+        values = np.pad(values, padding, constant_values=np.nan)
     elif not is_marked or reading.content or (np.abs(values) > 1 + 1e-6).any():
         kind = _kind(values, reading)
     if kind == "CORRELATION":

@@ -48,6 +48,15 @@ class Attempt(NamedTuple):
         return [line.name for line in self.lines]
 
     @property
+    def is_square(self) -> bool:
+        return len(self.lines[0].figures) == len(self.lines[-1].figures)
+
+    @property
+    def is_lower(self) -> bool:
+        """Of a triangle, whether it is the lower one."""
+        return len(self.lines[0].figures) == 1
+
+    @property
     def has_numbered_headings(self) -> bool:
         numbers = [figure(heading) for heading in self.headings[1 - len(self.lines) :]]
         return bool(numbers) and None not in numbers and bool((np.diff(np.array(numbers)) == 1).all())
@@ -66,7 +75,7 @@ class Attempt(NamedTuple):
         is_listed = bare and (bare.number is not None or _keys([bare.name])[0] in _keys(self.headings))
         if bare and (is_listed or self.has_numbered_headings or not self.headings):
             return bare.name
-        if len(self.lines[0].figures) > 1:
+        if not self.is_lower:
             return headings[-1] if _keys(headings[:-1]) == _keys(self.names[1:]) else None
         if _keys(headings[1:]) == _keys(self.names[:-1]):
             return headings[0]

@@ -69,7 +69,9 @@ def _require_same(table: Data, copy: Data, suffix: str) -> None:
     """The library cuts or changes in silence what the format cannot hold."""
     pairs = zip(*(columns_to_write(each, ROW_NAMES).items() for each in (table, copy)), strict=False)
     for (name, column), (name_read, column_read) in pairs:
-        same = is_text(column) == is_text(column_read) and np.array_equal(column, column_read, not is_text(column))
+        same = is_text(column) == is_text(column_read) and np.array_equal(
+            column, column_read, equal_nan=not is_text(column)
+        )
         if not same or name.replace("$", "") != name_read.replace("$", ""):
             hint = "A .syd or .parquet file can."
             raise SycError(f"a {suffix} file cannot hold the {'name' if same else 'values of'} {name}.", hint=hint)
@@ -78,9 +80,8 @@ def _require_same(table: Data, copy: Data, suffix: str) -> None:
 def _require_same_labels(stored: list[Variable], copy: Data, suffix: str) -> None:
     """The library names a set of labels by its variable and a count, so that q1 and q11 may get one name."""
     for ours, theirs in zip(stored, copy, strict=True):
-        if {text.strip() for text in theirs.value_labels.values()} - {
-            text.strip() for text in ours.value_labels.values()
-        }:
+        saved, found = ({text.strip() for text in each.value_labels.values()} for each in (ours, theirs))
+        if found - saved:
             hint = "A .syd or .parquet file can."
             raise SycError(f"a {suffix} file cannot hold the value labels of {theirs.name}.", hint=hint)
 

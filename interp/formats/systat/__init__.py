@@ -73,8 +73,8 @@ def read(path: Path, reading: Reading, suffix: str) -> Data:
         require_memory(room / 4 / header.precision, "Reading it")
         numbers, strings, checksum, ended = _cases(file, header, room)
     encoding = "mac_roman" if header.is_mac else "cp1252"
-    sources = {False: iter(numbers), True: (_decoded(column, encoding) for column in strings.T)}
-    columns = [next(sources[b"$" in name]) for name in header.names]
+    numeric, textual = iter(numbers), iter(strings.T)
+    columns = [_decoded(next(textual), encoding) if b"$" in name else next(numeric) for name in header.names]
     names = [name.decode(encoding, "replace").replace(" ", "") for name in header.names]
     make_infinities_missing(names, columns, reading)
     table = table_of(typed_variables(names, columns), reading, traits=Traits(_KINDS[header.kind - 1]))
@@ -100,7 +100,7 @@ def has_property_block(path: Path) -> bool:
 
 
 def _is_property_block(comments: list[bytes]) -> bool:
-    return any(line.startswith(bytes(4)) for line in comments[:1])
+    return bool(comments) and comments[0].startswith(bytes(4))
 
 
 def _comment(header: _Header, encoding: str) -> str:
@@ -180,9 +180,12 @@ def _mac_header(file: BinaryIO) -> _Header:
 def _cases(file: BinaryIO, header: _Header, room: int) -> tuple[Floats, Column, int, bool]:
     """The numbers (a row a variable), the strings (a row a case), their checksum, and whether the end was marked."""
     length, split = header.record_length, header.number_bytes
-    most = room // length if header.kind == 1 else max(room // length, min(len(header.names), room // 6))
+    most = room // length
+    if header.kind > 1:  # The rows of a triangle are shorter.
+        most = max(most, min(len(header.names), room // 6))
+    elif not header.is_mac:
+        most = room // framed_length(length)
     require_memory(most * length / 4 / header.precision, "Reading it")
-    most = room // framed_length(length) if header.kind == 1 and not header.is_mac else most
     numbers = np.empty((split // header.number_type.itemsize, most))
     strings = np.empty((most, header.string_count), f"S{_FIELD}")
     count, checksum = 0, zlib.crc32(b"".join(header.names))
@@ -232,11 +235,8 @@ def _ends_well(file: BinaryIO, header: _Header, count: int) -> bool:
     if not rest:
         return header.is_mac
     # Padding may follow the end mark, but not the rest of a record, which would mean that the mark is a damaged byte.
-    if (
-        header.is_mac
-        or rest[0] != END
-        or (len(rest) >= size and rest[size - 1] == (header.record_length - 1) % 128 + 1)
-    ):
+    ends_as_a_record = len(rest) >= size and rest[size - 1] == (header.record_length - 1) % 128 + 1
+    if header.is_mac or rest[0] != END or ends_as_a_record:
         raise damaged(f"case {count + 1:,} is cut short or garbled")
     return True
 
