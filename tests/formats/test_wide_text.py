@@ -124,3 +124,23 @@ def test_a_file_whose_first_chunk_has_few_rows_is_read_in_blocks(tmp_path, monke
     chunks_of = text.chunks_of
     monkeypatch.setattr(text, "chunks_of", lambda path, reading, *more: chunks_of(path, reading, *more or [2000]))
     check_in_blocks(wide_rows(), tmp_path, monkeypatch)
+
+
+def test_a_row_may_be_named_as_missing_is_written(tmp_path, monkeypatch):
+    rows = [["", "x"], *([f"r{row}", "1.5"] for row in range(4000))]
+    rows[2001] = ["NA", "NA"]
+    check_in_blocks(rows, tmp_path, monkeypatch)
+    assert formats.read(tmp_path / "wide.txt", Reading(print)).row_names[2000] == "NA"
+
+
+def test_a_quoted_number_may_mean_missing_in_a_tall_file(tmp_path, monkeypatch):
+    rows = [["x", "y"], *([str(row), "999"] if row % 50 == 40 else ["1", "2.5"] for row in range(4000))]
+    check_in_blocks(rows, tmp_path, monkeypatch, missing=("999",))
+
+
+@pytest.mark.parametrize("gap", [".", "#N/A", "NaN"])
+@pytest.mark.parametrize("cell", ["NA", ".", "word", "1"])
+def test_a_tall_file_with_its_own_word_for_missing(gap, cell, tmp_path, monkeypatch):
+    rows = [["x", "y", "z$"], *([str(row), "2.5" if row % 3 else gap, gap] for row in range(2000))]
+    rows[1000][1] = cell
+    check_in_blocks(rows, tmp_path, monkeypatch)

@@ -46,6 +46,8 @@ class Columns:
         may_be_numeric = ["$" not in heading and bool(heading or not layout.headed) for heading in layout.headings]
         is_numeric = ~sample.is_odd & np.array(may_be_numeric)
         self.wanted = Wanted(np.flatnonzero(is_numeric).tolist(), np.flatnonzero(~is_numeric).tolist())
+        cells = (cell for row in first for cell in row.cells)
+        self._gap = next((str(cell) for cell in cells if cell and cell in notation.missing), "NA")
         has_fractions = (sample.numbers % 1 > 0).any(axis=1)
         # Only a column of whole numbers keeps leading zeros, so without one they need not be looked for.
         self._may_be_padded = bool((~sample.is_odd & ~has_fractions).any())
@@ -132,7 +134,7 @@ class Columns:
     def _tall_reader(self) -> TallReader:
         from interp.formats.text.tall import TallReader
 
-        return TallReader(self.width, self.separator, self.notation, self._may_be_padded)
+        return TallReader(self.width, self.separator, self.notation, self._may_be_padded, self._gap)
 
     def _by_numpy(self, text: bytes) -> Piece | None:
         """None unless every row is full of plain numbers."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from interp.formats.cells import PADDED, Cell, Coded, Notation
+from interp.formats.cells import PADDED, Cell, Coded, Notation, is_number
 from interp.formats.text.dialects import BLANKS
 from interp.formats.text.pieces import Piece, Wanted, are_inexact, has_leading_zero
 
@@ -16,9 +16,12 @@ _LONE_RETURN = re.compile(rb"\r[^\n]")
 
 
 class TallReader:
-    def __init__(self, width: int, separator: str, notation: Notation, may_be_padded: bool) -> None:
+    def __init__(self, width: int, separator: str, notation: Notation, may_be_padded: bool, gap: str) -> None:
+        """`gap` is the word for missing that the file seems to use. A block with another is read more slowly."""
         self.width, self.separator, self.notation, self.may_be_padded = width, separator, notation, may_be_padded
-        self._has_been_plain = True
+        self._gap = gap
+        # polars would take the 999 of MISSING='999' for a number.
+        self._can_parse = not any(map(is_number, notation.missing))
 
     def piece(self, text: bytes, wanted: Wanted) -> Piece | None:
         """None for a block with anything irregular in it, since polars would mend that in silence."""
@@ -27,9 +30,8 @@ class TallReader:
             text, separator = b"\n".join([b"\t".join(line.split()) for line in text.splitlines()]) + b"\n", "\t"
         numeric = [f"c{place}" for place in wanted.numbers]
         frame = None
-        if self._has_been_plain and not (self.may_be_padded and has_leading_zero(text, separator)):
+        if self._can_parse and not (self.may_be_padded and has_leading_zero(text, separator)):
             frame = self._frame(text, separator, wanted, as_numbers=numeric)
-            self._has_been_plain = frame is not None
         if frame is None:
             frame = self._frame(text, separator, wanted, as_numbers=[])
         if frame is None:
@@ -46,6 +48,7 @@ class TallReader:
         places = {*wanted.numbers, *wanted.texts, self.width - 1}
         schema = {f"c{place}": pl.String for place in range(self.width)} | dict.fromkeys(as_numbers, pl.Float64)
         decimal_comma = bool(as_numbers) and self.notation.mark == ","
+        may_have_gaps = self._gap[0].encode() in text  # Looking out for them slows polars by a fifth.
         try:
             frame = pl.read_csv(
                 text,
@@ -53,8 +56,7 @@ class TallReader:
                 separator=separator,
                 schema=schema,
                 columns=None if len(places) == self.width else sorted(places),
-                # Looking out for NA slows polars by a fifth.
-                null_values="NA" if as_numbers and b"N" in text else None,
+                null_values=dict.fromkeys(as_numbers, self._gap) if as_numbers and may_have_gaps else None,
                 quote_char='"' if b'"' in text else None,
                 decimal_comma=decimal_comma,
             )
