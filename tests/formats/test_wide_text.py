@@ -144,3 +144,11 @@ def test_a_tall_file_with_its_own_word_for_missing(gap, cell, tmp_path, monkeypa
     rows = [["x", "y", "z$"], *([str(row), "2.5" if row % 3 else gap, gap] for row in range(2000))]
     rows[1000][1] = cell
     check_in_blocks(rows, tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize(("top", "bottom"), [("```csv\nx,y", "```"), ("x,y\n-------", "-------")])
+def test_a_large_pasted_table(top, bottom, tmp_path, monkeypatch):
+    path = tmp_path / "pasted.txt"
+    path.write_text("\n".join([top, *["1,2"] * 20_000, bottom]))
+    monkeypatch.setattr(text, "LARGE", 1000)
+    assert outcome(path)[0] == [("x", "numbers", ["1.0"] * 20_000), ("y", "numbers", ["2.0"] * 20_000)]

@@ -11,7 +11,14 @@ from interp.formats.cells import require_plain_text
 from interp.formats.rows import SAMPLE_ROWS, Row
 from interp.formats.tables import Reading, columns_to_write, empty_cases
 from interp.formats.text.blocks import BLOCK, Block, after_lines, blocks_of, chunks_of
-from interp.formats.text.dialects import ONE_COLUMN, OpenQuoteError, rows_of, separator_of, without_declaration
+from interp.formats.text.dialects import (
+    ONE_COLUMN,
+    OpenQuoteError,
+    is_pasted,
+    rows_of,
+    separator_of,
+    without_declaration,
+)
 from interp.formats.text.formulas import marked, unmarked
 from interp.formats.text.headings import find_layout
 from interp.formats.text.layout import cases_of, notation_of, table_in
@@ -32,26 +39,29 @@ def read(path: Path, reading: Reading, suffix: str) -> Data:
     if table is not None:
         return table
     require_memory(2 * path.stat().st_size, "Reading it")
-    text, separator = _with_separator(b"".join(chunks_of(path, reading)), reading)
+    text, separator = _with_separator(b"".join(chunks_of(path, reading)).decode(), reading)
     rows = rows_of(text, separator, widths=reading.widths)
     if "'" in text and not reading.verbatim:
         rows = (row._replace(cells=unmarked(row.cells)) for row in rows)
     return table_in(list(rows), reading, separator)
 
 
-def _with_separator(data: bytes, reading: Reading) -> tuple[str, str]:
-    text, declared = without_declaration(data.decode())
+def _with_separator(text: str, reading: Reading) -> tuple[str, str]:
+    text, declared = without_declaration(text)
     return text, ONE_COLUMN if reading.widths else reading.separator or declared or separator_of(text)
 
 
 def _in_blocks(path: Path, reading: Reading) -> Data | None:
-    """None for a file that is all first rows: a few long ones, or a triangle."""
+    """None for a file that must be seen whole: a few long rows, a triangle, or a pasted table."""
     from interp.formats.text.large import Columns
 
     size, heading_lines = path.stat().st_size, max(reading.header or [0])
     require_memory(size / 8, "Reading it")
     lines = _first_lines(path, reading, heading_lines)
-    text, separator = _with_separator(b"\n".join(lines), reading)
+    start = b"\n".join(lines).decode()
+    if is_pasted(start):
+        return None
+    text, separator = _with_separator(start, reading)
     rows: list[Row] = []
     with suppress(OpenQuoteError):
         rows.extend(rows_of(text, separator, widths=reading.widths))

@@ -19,6 +19,7 @@ BLANKS = " "
 ONE_COLUMN = "\x1f"
 _CANDIDATES = ("\t", ";", "|", ",", BLANKS)
 _DECLARATION = re.compile(r"\"?sep=(.)\"?[ \t]*(?=[\r\n])", re.IGNORECASE)
+_FENCE = "```"
 _RULE = re.compile(r"^ *(-{5,}(\+-+)*|_{5,}( +_{5,})*) *(?=\r?$)", re.MULTILINE)
 """The lines that Stata and Mplus draw in their tables."""
 _BETWEEN_BLANKS = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -28,12 +29,22 @@ class OpenQuoteError(SycError):
     """The text ends inside quotes. If it is only part of a file, the rest may close them."""
 
 
+def is_pasted(text: str) -> bool:
+    """Whether it has Markdown's fence around it, or a program's rules drawn in it, which are no part of the table."""
+    return text.startswith(_FENCE) or _is_ruled(text)
+
+
+def _is_ruled(text: str) -> bool:
+    start = text[:2000]
+    return _RULE.search(start) is not None and re.search('["\t;]', start) is None
+
+
 def without_declaration(text: str) -> tuple[str, str | None]:
-    """The text without Excel's `sep=;` line or a final Ctrl-Z, and the separator that the line names."""
+    """The text without Excel's `sep=;` line, a final Ctrl-Z, fences or rules, and the separator that the line names."""
     text = text.removesuffix("\x1a")
-    if text.startswith("```"):  # Pasted with Markdown's fence around it.
+    if text.startswith(_FENCE):
         text = re.sub(r"(?m)^```\w*", "", text)
-    if _RULE.search(text[:2000]) and not re.search('["\t;]', text[:2000]):
+    if _is_ruled(text):
         text = _RULE.sub("", text).replace(" |", "  ")
     declared = _DECLARATION.match(text)
     return (text[declared.end() :], declared[1]) if declared else (text, None)
