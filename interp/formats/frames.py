@@ -13,12 +13,12 @@ from interp.model.matrix import Column, is_text
 
 
 def frame_of(columns: dict[str, Column]) -> pl.DataFrame:
-    def series(column: Column) -> pl.Series:
+    def series(name: str, column: Column) -> pl.Series:
         if is_text(column):
-            return pl.Series([cell or None for cell in column], dtype=pl.String)
-        return pl.Series(np.ascontiguousarray(column), nan_to_null=True)
+            return pl.Series(name, [cell or None for cell in column], dtype=pl.String)
+        return pl.Series(name, np.ascontiguousarray(column), nan_to_null=True)
 
-    return pl.DataFrame({name: series(column) for name, column in columns.items()})
+    return pl.DataFrame({name: series(name, column) for name, column in columns.items()})
 
 
 def write_delimited(columns: dict[str, Column], file: BinaryIO, separator: str, gap: str) -> None:
