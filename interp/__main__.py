@@ -1,3 +1,3 @@
-from interp.cli import main
+from interp.cli import main_then_exit
 
-raise SystemExit(main())
+main_then_exit()

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 import sycrun_scripts
 
@@ -64,6 +65,16 @@ def _list_examples() -> None:
         summary = path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("REM ")
         print(f"{name:<22}{summary}")
     print("\nRun one with: sycrun --example NAME")
+
+
+def main_then_exit() -> NoReturn:
+    status, threads = main(), sys.modules.get("interp.stats.threads")
+    if threads and threads.are_at_work():  # Python would wait for what Ctrl-C has abandoned.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

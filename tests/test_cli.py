@@ -207,3 +207,21 @@ def test_a_short_write_to_unbuffered_output_fails():
     """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, "No space left" in done.stderr) == (1, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It sends a POSIX signal.")
+def test_ctrl_c_does_not_wait_for_a_decomposition():
+    """This one never returns, and is as deaf to signals as a call into LAPACK is."""
+    program = """if True:
+        import os, signal, sys, threading, numpy
+        def endless(matrix):
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            os.kill(os.getpid(), signal.SIGINT)
+            threading.Event().wait()
+        numpy.linalg.inv = endless
+        from interp.cli import main_then_exit
+        main_then_exit()
+    """
+    command = [sys.executable, "-c", program, "-c", "NOTE 'before'\nMAT a=INV(I(600))"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=100)
+    assert (done.returncode, done.stdout.strip()) == (130, "before")

@@ -12,7 +12,7 @@ from interp.expressions.operands import Application, Operand, require_same_order
 from interp.limits import require_memory
 from interp.model.joining import beside, stacked
 from interp.model.matrix import Column, Floats, Matrix, missing
-from interp.stats import linear
+from interp.stats import lapack, linear
 
 Binary = Callable[[Application, Operand, Operand], Matrix]
 
@@ -34,7 +34,7 @@ def _product(application: Application, left: Operand, right: Operand) -> Matrix:
         raise _no_product(left, right)
     require_same_order(left, a.column_names, right, b.row_names, "rows")
     require_memory(a.height * b.width, f"The {a.height} x {b.width} product")
-    return Matrix(application.defined(left.complete() @ right.complete()), a.row_names, b.column_names)
+    return Matrix(application.defined(lapack.matmul(left.complete(), right.complete())), a.row_names, b.column_names)
 
 
 def _no_product(left: Operand, right: Operand) -> SycError:
@@ -69,7 +69,7 @@ def _power(application: Application, left: Operand, right: Operand) -> Matrix:
             result = linear.fractional_power(left.symmetric(), exponent)
         else:
             factor = linear.inverse(left.complete()) if exponent < 0 else left.complete()
-            result = np.linalg.matrix_power(factor, abs(int(exponent)))
+            result = lapack.matrix_power(factor, abs(int(exponent)))
     rows, columns = (base.column_names, base.row_names) if exponent < 0 else (base.row_names, base.column_names)
     return Matrix(application.defined(result), rows, columns)
 

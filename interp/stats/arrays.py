@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 import math
-import os
-import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from interp.stats.threads import in_parallel as in_parallel
+
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
-
-_WORKER = "sycrun-worker"
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
 def diagonal(stack: NDArray[Any]) -> NDArray[Any]:
@@ -53,34 +46,6 @@ def batches(total: int, cells_each: float, cells: float = 1 << 18) -> list[range
     most = max(int(cells // max(cells_each, 1)), 1)
     size = math.ceil(total / math.ceil(total / most)) if total else 1
     return [range(start, min(start + size, total)) for start in range(0, total, size)]
-
-
-def in_parallel(work: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Done]:
-    """The results in order, with few at a time in memory. numpy lets go of the interpreter's lock, so threads help."""
-    workers, jobs = min(os.cpu_count() or 1, 8), iter(jobs)
-    first = list(islice(jobs, 2))
-    jobs = chain(first, jobs)
-    if workers < 2 or len(first) < 2 or threading.current_thread().name.startswith(_WORKER):
-        yield from map(work, jobs)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    from threadpoolctl import threadpool_limits
-
-    # Once a block this large has been freed, glibc reuses the batches' memory and stops asking the system for it anew.
-    np.empty(30 << 20, np.uint8)
-    quietly = np.errstate(all="ignore")(work)
-    running: deque[Future[Done]] = deque()
-    with threadpool_limits(1), ThreadPoolExecutor(workers, _WORKER) as pool:
-        try:
-            for job in jobs:
-                running.append(pool.submit(quietly, job))
-                if len(running) > workers:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 def joined(parts: Iterable[Any]) -> Any:

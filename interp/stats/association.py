@@ -10,8 +10,9 @@ import numpy as np
 from interp.errors import SycError, counted, listing
 from interp.limits import CATEGORIES, require_countable, require_memory
 from interp.stats import ranks
-from interp.stats.arrays import Flags, Floats, batches, diagonal, in_parallel
+from interp.stats.arrays import Flags, Floats, batches, diagonal
 from interp.stats.moments import Cases, Moments, moments
+from interp.stats.threads import in_parallel
 
 
 class Association(NamedTuple):

@@ -10,8 +10,8 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.limits import require_countable
-from interp.stats import diagnostics, fiml, wide
-from interp.stats.arrays import Flags, Floats, batches, diagonal, in_parallel, outer, standardised
+from interp.stats import diagnostics, fiml, lapack, wide
+from interp.stats.arrays import Flags, Floats, batches, diagonal, outer, standardised
 from interp.stats.association import MEASURES
 from interp.stats.extraction import without_iteration
 from interp.stats.factoring import Recipe, Solution, factor, solution_of, substantial
@@ -19,6 +19,7 @@ from interp.stats.linear import fractional_power
 from interp.stats.matching import alignment
 from interp.stats.moments import Cases, moments
 from interp.stats.retention import random_root
+from interp.stats.threads import in_parallel
 
 _FIML_PRECISION, _FIML_WORK = 1e-4, 8
 _MOST_PRINTED_COMMUNALITY = 1.5
@@ -222,7 +223,7 @@ def _of_matrices(fit: Fitted, matrix: Floats, matrices: Floats, solved: Flags) -
     matrices[~solved] = matrix
     count = fit.solution.unrotated.shape[1]
     if not _plainly_definite(matrices):
-        values = np.linalg.eigvalsh(standardised(matrices))
+        values = lapack.eigvalsh(standardised(matrices))
         rank_needed = count if fit.recipe.is_components else values.shape[1]
         improper = diagnostics.is_indefinite(values) | (diagnostics.rank(values) < rank_needed)
         if fit.smooth:
@@ -237,7 +238,7 @@ def _of_matrices(fit: Fitted, matrix: Floats, matrices: Floats, solved: Flags) -
 def _plainly_definite(matrices: Floats) -> bool:
     """A quick test that spares most batches their eigenvalues."""
     try:
-        np.linalg.cholesky(matrices * (1 - 1e-6 * np.eye(matrices.shape[1])))
+        lapack.cholesky(matrices * (1 - 1e-6 * np.eye(matrices.shape[1])))
     except np.linalg.LinAlgError:
         return False
     return True

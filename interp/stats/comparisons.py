@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, Indices, outer
 from interp.stats.descriptive import Description
 from interp.stats.linear_model import FTest, Products
@@ -32,7 +33,7 @@ class Multivariate(NamedTuple):
 def multivariate(hypothesis: Products, error: Products) -> dict[str, Multivariate]:
     """With the usual approximations by F: Rao's for Wilks's lambda, and Pillai's for the two traces."""
     scale = outer(np.sqrt(np.diag(error.matrix)))
-    roots = np.linalg.eigvals(np.linalg.solve(error.matrix / scale, hypothesis.matrix / scale)).real.clip(0)
+    roots = lapack.eigvals(lapack.solve(error.matrix / scale, hypothesis.matrix / scale)).real.clip(0)
     p, q, df = len(roots), hypothesis.df, error.df
     s, m, n = min(p, q), (abs(p - q) - 1) / 2, (df - p - 1) / 2
     t = math.sqrt((p * p * q * q - 4) / (p * p + q * q - 5)) if p * p + q * q > 5 else 1
@@ -108,6 +109,6 @@ def levene(residuals: Floats, frequency: Floats | None, members: Sequence[Indice
 def polynomial_contrasts(levels: int, order: int) -> Floats:
     """Orthonormal, for evenly spaced levels: a row for each degree from 1."""
     powers = np.polynomial.legendre.legvander(np.linspace(-1, 1, levels), order)
-    basis, triangle = np.linalg.qr(powers)
+    basis, triangle = lapack.qr(powers)
     rows: Floats = (basis * np.sign(np.diag(triangle))).T[1:]
     return rows

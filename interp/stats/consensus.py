@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, column_norms, inner
 from interp.stats.factoring import arrangement
 from interp.stats.matching import aligned, alignment, alignment_from, paired_congruence, unit_columns
@@ -101,7 +102,7 @@ def _aligned_sum(group: Floats, reference: Floats) -> Floats:
 def rotated_towards(loadings: Floats, aim: Floats, oblique: bool) -> Floats:
     """The loadings rotated to the aim's factors, a column for each of those."""
     if oblique:
-        fitted: Floats = loadings @ np.linalg.pinv(oblique_procrustes(loadings, aim)).mT
+        fitted: Floats = loadings @ lapack.pinv(oblique_procrustes(loadings, aim)).mT
         return fitted
     return loadings @ orthogonal_procrustes(loadings, aim)
 

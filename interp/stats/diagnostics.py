@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, diagonal, outer, standardised
 from interp.stats.linear import eigen
 from interp.stats.tails import chi_square_tail
@@ -60,7 +61,7 @@ def most_factors(variables: int) -> int:
 def sphericity(correlation: Floats, cases: float) -> ChiSquare:
     """Bartlett's test, given N - 1 as `cases`. SYSTAT's own line gives it N."""
     size = len(correlation)
-    statistic = -(cases - (2 * size + 5) / 6) * np.linalg.slogdet(correlation)[1]
+    statistic = -(cases - (2 * size + 5) / 6) * lapack.slogdet(correlation)[1]
     return ChiSquare(max(float(statistic), 0.0), size * (size - 1) / 2)
 
 
@@ -72,7 +73,7 @@ class Adequacy(NamedTuple):
 
 def sampling_adequacy(correlation: Floats) -> Adequacy:
     """The Kaiser-Meyer-Olkin measure."""
-    anti_image = standardised(np.linalg.inv(correlation))
+    anti_image = standardised(lapack.inv(correlation))
     off_diagonal = 1 - np.eye(len(correlation))
     plain, partial = ((matrix**2 * off_diagonal).sum(axis=1) for matrix in (correlation, anti_image))
     np.fill_diagonal(anti_image, plain / (plain + partial))

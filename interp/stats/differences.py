@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, inner
 from interp.stats.matching import (
     FAIR,
@@ -75,13 +76,13 @@ def _row_distances(stack: Floats, precision: float) -> Floats:
     """Mahalanobis's, of each variable's row from zero. All rows share in the covariances, so that none is favoured."""
     rows = stack.transpose(1, 0, 2)
     covariances = rows.mT @ rows / len(stack) + precision**2 * np.eye(stack.shape[2])
-    distances: Floats = np.sqrt(((rows @ np.linalg.inv(covariances)) * rows).sum(axis=2)).T
+    distances: Floats = np.sqrt(((rows @ lapack.inv(covariances)) * rows).sum(axis=2)).T
     return distances
 
 
 def fitted_to(aim: Floats, loadings: Floats, oblique: bool) -> Floats:
     """The loadings turned as near to the aim as they go. Obliquely, the factors' lengths are free too."""
-    turned: Floats = loadings @ (np.linalg.pinv(loadings) @ aim if oblique else orthogonal_procrustes(loadings, aim))
+    turned: Floats = loadings @ (lapack.pinv(loadings) @ aim if oblique else orthogonal_procrustes(loadings, aim))
     return turned
 
 

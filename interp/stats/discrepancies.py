@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, in_parallel, joined, outer, standardised
+from interp.stats import lapack
+from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, joined, outer, standardised
 from interp.stats.linear import eigen
+from interp.stats.threads import in_parallel
 
 LEAST_UNIQUENESS = 0.005
 """As a share of the variable's variance."""
@@ -68,7 +70,7 @@ class MaximumLikelihood:
         self.deviations = np.sqrt(diagonal(matrices))
 
     def start(self) -> Floats:
-        uniqueness: Floats = (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(np.linalg.inv(self.matrices))
+        uniqueness: Floats = (1 - 0.5 * self.count / self.matrices.shape[1]) / diagonal(lapack.inv(self.matrices))
         return uniqueness
 
     def parameters(self, uniqueness: Floats) -> Floats:
@@ -140,7 +142,7 @@ class LeastSquares:
 
     def start(self) -> Floats:
         """One minus the squared multiple correlations."""
-        uniqueness: Floats = 1 / diagonal(np.linalg.inv(standardised(self.matrices)))
+        uniqueness: Floats = 1 / diagonal(lapack.inv(standardised(self.matrices)))
         return uniqueness
 
     def parameters(self, uniqueness: Floats) -> Floats:
@@ -221,11 +223,11 @@ def newton_step(problem: Problem, items: Indices, parameters: Floats, spectrum: 
     curvature = problem.hessian(spectrum, exact) * outer(free)
     curvature += np.eye(free.shape[1]) * np.where(free, ridge[:, None], 1)[:, None]
     try:
-        np.linalg.cholesky(curvature)
-        step = -np.linalg.solve(curvature, slope[..., None])[..., 0]
+        lapack.cholesky(curvature)
+        step = -lapack.solve(curvature, slope[..., None])[..., 0]
     except np.linalg.LinAlgError:
         # Near a saddle, go downhill along every direction.
-        values, vectors = np.linalg.eigh(curvature)
+        values, vectors = lapack.eigh(curvature)
         step = -(vectors @ (vectors.mT @ slope[..., None] / np.maximum(np.abs(values), 1e-10)[..., None]))[..., 0]
     step = step / units
     step /= np.maximum(np.abs(step).max(axis=1, keepdims=True) / problem.longest_step, 1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, diagonal, outer, standardised
 from interp.stats.discrepancies import (
     LEAST_UNIQUENESS,
@@ -63,7 +64,7 @@ def principal_components(matrices: Floats, count: int, search: Search) -> Extrac
 
 def image_factors(matrices: Floats, count: int, search: Search) -> Extraction:
     """Kaiser's (1963), of the parts of the variables that the others predict."""
-    residual = 1 / np.sqrt(diagonal(np.linalg.inv(standardised(matrices))))
+    residual = 1 / np.sqrt(diagonal(lapack.inv(standardised(matrices))))
     values, vectors = eigen(standardised(matrices) / outer(residual))
     sizes = np.maximum(values[:, None, :count] - 1, 0) / np.sqrt(values[:, None, :count])
     return without_iteration(
@@ -108,7 +109,7 @@ def alpha_factors(matrices: Floats, count: int, search: Search) -> Extraction:
     """Kaiser and Caffrey's (1965): principal axes of the variables' common parts, each scaled to variance 1."""
     correlations, (items, size, _) = standardised(matrices), matrices.shape
     change = search.change or (Stopping().change if search.near is None else REFIT_PRECISION / 10)
-    uniqueness = 1 / diagonal(np.linalg.inv(correlations)) if search.near is None else np.tile(search.near, (items, 1))
+    uniqueness = 1 / diagonal(lapack.inv(correlations)) if search.near is None else np.tile(search.near, (items, 1))
     found = without_iteration(np.zeros((items, size, count)), diagonal(matrices))
     found.uniqueness[:], active = uniqueness.clip(max=1 - 1e-6), np.arange(items)
     for _ in range(search.iterations or _MOST_PLAIN_STEPS // 10):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.errors import SycError
+from interp.stats import lapack
 from interp.stats.arrays import Floats, Indices, batches, outer
 from interp.stats.extraction import Search, maximum_likelihood
 from interp.stats.moments import Cases
@@ -71,17 +72,17 @@ class Incomplete:
         Also the sum of the gaps' conditional covariances, and of their log-determinants. With the precision matrix P
         these take only the small inverse of P's block for the gaps.
         """
-        precision, size = np.linalg.inv(model.covariance), self.size
+        precision, size = lapack.inv(model.covariance), self.size
         deviations = np.nan_to_num(self._values - model.means)
         pulls, spread, log_determinants = deviations @ precision, np.zeros(size * size), 0.0
         for rows, patterns, pattern_of in self._gaps:
-            conditional = np.linalg.inv(precision[patterns[:, :, None], patterns[:, None, :]])
+            conditional = lapack.inv(precision[patterns[:, :, None], patterns[:, None, :]])
             masses, places = np.bincount(pattern_of, self._mass[rows]), patterns[pattern_of]
             guesses = -(conditional[pattern_of] @ np.take_along_axis(pulls[rows], places, axis=1)[..., None])
             np.put_along_axis(deviations[rows], places, guesses[..., 0], axis=1)
             cells = patterns[:, :, None] * size + patterns[:, None, :]
             spread += np.bincount(cells.ravel(), (conditional * masses[:, None, None]).ravel(), size * size)
-            log_determinants += masses @ np.linalg.slogdet(conditional)[1]
+            log_determinants += masses @ lapack.slogdet(conditional)[1]
         return deviations, spread.reshape(size, size), log_determinants
 
     def completed(self, model: Normal) -> Completed:
@@ -92,8 +93,8 @@ class Incomplete:
         )
         products += (deviations.T * self._mass) @ deviations
         shift = (sums - self._whole_mass * means + self._mass @ deviations) / self.total
-        distances = np.trace(np.linalg.solve(model.covariance, products))
-        deviance = self.total * np.linalg.slogdet(model.covariance)[1] - log_determinants + distances
+        distances = np.trace(lapack.solve(model.covariance, products))
+        deviance = self.total * lapack.slogdet(model.covariance)[1] - log_determinants + distances
         return Completed(Normal(means + shift, (products + spread) / self.total - outer(shift)), float(deviance))
 
     def patterns(self) -> Iterator[tuple[Indices, Floats]]:
@@ -131,7 +132,7 @@ def _estimate(cases: Incomplete, start: Normal, fit: Callable[[Floats], Floats],
     model = start
     for _ in range(_MOST_STEPS):
         expected, deviance = cases.completed(model)
-        if np.linalg.eigvalsh(expected.covariance)[0] < 1e-9:
+        if lapack.eigvalsh(expected.covariance)[0] < 1e-9:
             hint = "Some variables determine another, or too few cases have certain ones together. Leave one out."
             raise SycError("FIML has no solution: the covariances that fit best are singular.", hint=hint)
         better = Normal(expected.means, fit(expected.covariance))
@@ -169,13 +170,13 @@ def factored(cases: Incomplete, start: Normal, count: int, search: Search, preci
 def information(cases: Incomplete, loadings: Floats, uniqueness: Floats) -> Floats:
     """Fisher's, summed over the patterns of gaps: for the loadings, row by row, and then the uniquenesses."""
     size, count = loadings.shape
-    precision = np.linalg.inv(loadings @ loadings.T + np.diag(uniqueness))
+    precision = lapack.inv(loadings @ loadings.T + np.diag(uniqueness))
     both, mixed, unique = np.zeros((size, count, size, count)), np.zeros((size, count, size)), np.zeros((size, size))
     for patterns, masses in cases.patterns():
         # The inverse of the covariances of the variables present, with zeros for the others.
         rows = precision[patterns]
         blocks = precision[patterns[:, :, None], patterns[:, None, :]]
-        inverses = precision - rows.mT @ np.linalg.solve(blocks, rows)
+        inverses = precision - rows.mT @ lapack.solve(blocks, rows)
         pulls = inverses @ loadings
         weighted = inverses * masses[:, None, None]
         both += np.tensordot(weighted, loadings.T @ pulls, (0, 0)).transpose(0, 2, 1, 3)

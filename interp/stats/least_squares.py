@@ -7,8 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from interp.limits import require_memory
-from interp.stats.arrays import Flags, Floats, batches, in_parallel, standardised
+from interp.stats import lapack
+from interp.stats.arrays import Flags, Floats, batches, standardised
 from interp.stats.moments import Cases
+from interp.stats.threads import in_parallel
 
 # A predictor is redundant if the others leave this little of its spread, or only the rounding of its values.
 _LEAST_SHARE_LEFT = 1e-7
@@ -47,10 +49,10 @@ def triangle_of(cases: Cases, centre: Floats) -> Floats:
         if mass is not None:
             block *= np.sqrt(mass[rows])
         if cases.size * width > MOST_CELLS_REFINED and _is_well_conditioned(products := block @ block.T):
-            return np.asarray(np.linalg.cholesky(products).T)
-        return np.asarray(np.linalg.qr(block.T, mode="r"))
+            return np.asarray(lapack.cholesky(products).T)
+        return np.asarray(lapack.qr(block.T, mode="r"))
 
-    root = np.linalg.qr(np.vstack(list(in_parallel(triangle, blocks_of(cases)))), mode="r")
+    root = lapack.qr(np.vstack(list(in_parallel(triangle, blocks_of(cases)))), mode="r")
     return np.pad(root, ((0, width - len(root)), (0, 0)))
 
 
@@ -59,7 +61,7 @@ def _is_well_conditioned(products: Floats) -> bool:
     squares = np.diag(products)
     if not (np.isfinite(products).all() and squares.min() > LEAST_SQUARABLE):
         return False
-    values = np.linalg.eigvalsh(standardised(products))
+    values = lapack.eigvalsh(standardised(products))
     return bool(values[0] * _MOST_CONDITION > values[-1])
 
 
@@ -76,7 +78,7 @@ def refined(
     mean = mean_of(left, cases.mass) if has_constant else 0
     weighted = left - mean if cases.mass is None else (left - mean) * cases.mass
     triangle, products = root[:-1, :-1], centred(cases, centre, slice(None))[:-1] @ weighted
-    step = np.linalg.solve(triangle, np.linalg.solve(triangle.T, products))
+    step = lapack.solve(triangle, lapack.solve(triangle.T, products))
     return float(constant + (mean - centre[:-1] @ step)), slopes + step
 
 

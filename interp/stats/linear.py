@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from interp.errors import SycError
+from interp.stats import lapack
 from interp.stats.arrays import Floats, diagonal, standardised
 
 # Beyond this condition number, fewer than two digits of a solution can be trusted.
@@ -22,7 +23,7 @@ def majority_signs(columns: Floats) -> Floats:
 
 def eigen(symmetric: Floats) -> tuple[Floats, Floats]:
     """Eigenvalues, largest first, and their vectors as columns."""
-    values, vectors = np.linalg.eigh(symmetric)
+    values, vectors = lapack.eigh(symmetric)
     return values[..., ::-1], vectors[..., ::-1]
 
 
@@ -44,8 +45,8 @@ def graded_eigen(symmetric: Floats) -> tuple[Floats, Floats]:
         return eigen(symmetric)
     root = np.sqrt(variances)[..., None] * vectors * np.sqrt(np.maximum(values, 0))[..., None, :]
     order = np.argsort(-variances, axis=-1)[..., None]
-    triangle = np.linalg.qr(np.take_along_axis(root, order, axis=-2).mT).R.mT
-    left, singular, _ = np.linalg.svd(triangle)
+    triangle = lapack.qr(np.take_along_axis(root, order, axis=-2).mT).R.mT
+    left, singular, _ = lapack.svd(triangle)
     return singular**2, np.take_along_axis(left, order.argsort(axis=-2), axis=-2)
 
 
@@ -54,7 +55,7 @@ def solve(matrix: Floats, right: Floats) -> Floats:
     # What the matrix does to a few arbitrary vectors shows its condition, at almost no cost.
     probes = np.sin(np.arange(1, len(matrix) + 1)[:, None] ** 2 * np.array([1.0, 2.0, 3.0]))
     try:
-        solved = np.linalg.solve(scaled, np.hstack([right / rows, probes]))
+        solved = lapack.solve(scaled, np.hstack([right / rows, probes]))
     except np.linalg.LinAlgError:
         raise _singular() from None
     _require_conditioned(scaled, np.abs(solved[:, -3:]).max())
@@ -64,7 +65,7 @@ def solve(matrix: Floats, right: Floats) -> Floats:
 def inverse(matrix: Floats) -> Floats:
     scaled, rows, columns = _equilibrated(matrix)
     try:
-        inverted: Floats = np.linalg.inv(scaled)
+        inverted: Floats = lapack.inv(scaled)
     except np.linalg.LinAlgError:
         raise _singular() from None
     _require_conditioned(scaled, np.abs(inverted).sum(axis=1).max())

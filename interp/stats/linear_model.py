@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.limits import require_memory
+from interp.stats import lapack
 from interp.stats.arrays import Floats, Indices
 from interp.stats.designs import Term
 from interp.stats.least_squares import mean_of, redundant_columns, triangle_of
@@ -103,12 +104,12 @@ class LinearModel:
 
     @cached_property
     def _inverse_root(self) -> Floats:
-        inverse: Floats = np.linalg.inv(self.root[: self.width, : self.width])
+        inverse: Floats = lapack.inv(self.root[: self.width, : self.width])
         return inverse
 
     @cached_property
     def _centred_coefficients(self) -> Floats:
-        return np.linalg.solve(self.root[: self.width, : self.width], self.root[: self.width, self.width :])
+        return lapack.solve(self.root[: self.width, : self.width], self.root[: self.width, self.width :])
 
     def estimates(self, rows: Floats) -> Floats:
         """Of some combinations of the coefficients: a row for each, and a column for each dependent variable."""
@@ -127,15 +128,15 @@ class LinearModel:
 
     def hypothesis(self, rows: Floats) -> Products:
         """That some combinations of the coefficients are all 0."""
-        left, sizes, _ = np.linalg.svd(rows @ self._inverse_root, full_matrices=False)
+        left, sizes, _ = lapack.svd(rows @ self._inverse_root, full_matrices=False)
         kept = sizes > 1e-11 * sizes[0]
         whitened = left[:, kept].T @ self.estimates(rows) / sizes[kept, None]
         return Products(whitened.T @ whitened, int(kept.sum()))
 
     def without(self, place: int) -> Products:
         """What one term adds to all the others: its sum of squares of Type III."""
-        triangle = np.linalg.qr(self._inverse_root[self.columns[place]].T, mode="r")
-        whitened = np.linalg.solve(np.asarray(triangle).T, self.estimates(np.eye(self.width)[self.columns[place]]))
+        triangle = lapack.qr(self._inverse_root[self.columns[place]].T, mode="r")
+        whitened = lapack.solve(np.asarray(triangle).T, self.estimates(np.eye(self.width)[self.columns[place]]))
         return Products(whitened.T @ whitened, len(whitened))
 
     @property

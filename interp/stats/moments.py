@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, in_parallel, outer
+from interp.stats.arrays import Flags, Floats, Indices, batches, diagonal, outer
+from interp.stats.threads import in_parallel
 
 
 class Cases(NamedTuple):

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.stats import diagnostics
-from interp.stats.arrays import Floats, batches, in_parallel
+from interp.stats.arrays import Floats, batches
 from interp.stats.diagnostics import ChiSquare
 from interp.stats.linear import eigen
 from interp.stats.moments import Cases, moments
+from interp.stats.threads import in_parallel
 
 
 def whitened(cases: Cases) -> Floats:

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interp.limits import CATEGORIES, require_countable, require_memory
-from interp.stats.arrays import Floats, Indices, batches, in_parallel, inner
+from interp.stats.arrays import Floats, Indices, batches, inner
 from interp.stats.moments import Cases, moments
+from interp.stats.threads import in_parallel
 
 
 def dense_codes(values: NDArray[Any]) -> Indices:

@@ -11,7 +11,8 @@ import numpy as np
 
 from interp.errors import SycError, counted, listing
 from interp.limits import require_countable
-from interp.stats.arrays import Floats, in_parallel
+from interp.stats import lapack
+from interp.stats.arrays import Floats
 from interp.stats.least_squares import (
     LEAST_SQUARABLE,
     MOST_CELLS_REFINED,
@@ -25,6 +26,7 @@ from interp.stats.least_squares import (
     triangle_of,
 )
 from interp.stats.moments import Cases
+from interp.stats.threads import in_parallel
 
 
 class Durbin(NamedTuple):
@@ -121,7 +123,7 @@ class Regression:
 
     @cached_property
     def _inverse_root(self) -> Floats:
-        inverse: Floats = np.linalg.inv(self.root[:-1, :-1])
+        inverse: Floats = lapack.inv(self.root[:-1, :-1])
         return inverse
 
     @cached_property
@@ -175,7 +177,7 @@ class Regression:
         if self.has_constant:
             first_row = np.sqrt(self._total_mass) * np.concatenate([[1], self.centre[:-1]])
             root = np.vstack([first_row, np.pad(root, ((0, 0), (1, 0)))])
-        _, singular, vectors = np.linalg.svd(root / np.linalg.norm(root, axis=0))
+        _, singular, vectors = lapack.svd(root / np.linalg.norm(root, axis=0))
         variances = (vectors.T / singular) ** 2
         return Collinearity(singular**2, singular[0] / singular, variances / variances.sum(axis=1, keepdims=True))
 
@@ -245,7 +247,7 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
         raise SycError("The values are too small for their squares to be computed.", hint="Rescale them with LET.")
     sizes = np.hypot(np.linalg.norm(root, axis=0), centre * np.sqrt(cases.size if mass is None else mass.sum()))
     _require_independent(root, sizes, names, has_constant)
-    slopes = np.linalg.solve(root[:-1, :-1], root[:-1, -1])
+    slopes = lapack.solve(root[:-1, :-1], root[:-1, -1])
     constant = centre[-1] - centre[:-1] @ slopes
     if cases.size * len(centre) <= MOST_CELLS_REFINED:
         constant, slopes = refined(cases, centre, root, constant, slopes, has_constant)
@@ -278,7 +280,7 @@ def _require_independent(root: Floats, sizes: Floats, names: Sequence[str], has_
     redundant = redundant_columns(root, sizes)
     if redundant[:-1].any():
         place = int(redundant.argmax())
-        parts = np.abs(np.linalg.solve(root[:place, :place], root[:place, place])) * spreads[:place]
+        parts = np.abs(lapack.solve(root[:place, :place], root[:place, place])) * spreads[:place]
         others = [names[each] for each in np.flatnonzero(parts > 1e-6 * parts.max()).tolist()]
         raise SycError(
             f"The predictors {listing([*others, names[place]])} are collinear: the last follows from the rest.",

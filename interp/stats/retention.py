@@ -7,7 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from interp.limits import require_memory
-from interp.stats.arrays import Floats, batches, diagonal, in_parallel, outer, standardised
+from interp.stats import lapack
+from interp.stats.arrays import Floats, batches, diagonal, outer, standardised
+from interp.stats.threads import in_parallel
 from interp.stats.wide import sum_of_squared_products
 
 
@@ -25,7 +27,7 @@ def random_root(size: int, cases: int, count: int, random: np.random.Generator) 
 
 def reduced(matrices: Floats) -> Floats:
     """With only the variance that the other variables predict on the diagonal."""
-    residual = diagonal(matrices) / diagonal(np.linalg.inv(standardised(matrices)))
+    residual = diagonal(matrices) / diagonal(lapack.inv(standardised(matrices)))
     found: Floats = matrices - residual[..., None] * np.eye(matrices.shape[-1])
     return found
 
@@ -53,9 +55,9 @@ def parallel_analysis(
         root = random_root(size, cases, len(batch), np.random.default_rng([seed, batch.start]))
         if is_wide:
             root *= (deviations / np.linalg.norm(root, axis=2))[..., None]
-            return np.linalg.eigvalsh(root.mT @ root)[:, ::-1]
+            return lapack.eigvalsh(root.mT @ root)[:, ::-1]
         matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
-        return np.linalg.eigvalsh(reduced(matrices) if common else matrices)[:, ::-1]
+        return lapack.eigvalsh(reduced(matrices) if common else matrices)[:, ::-1]
 
     found = []
     for values in in_parallel(eigenvalues, batches(draws, size * size)):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats.arrays import Flags, Floats, Indices, batches, column_norms, diagonal, in_parallel, inner, joined
+from interp.stats import lapack
+from interp.stats.arrays import Flags, Floats, Indices, batches, column_norms, diagonal, inner, joined
 from interp.stats.criteria import (
     Criterion,
     beside_a_general_factor,
@@ -17,6 +18,7 @@ from interp.stats.criteria import (
     orthomax,
     target,
 )
+from interp.stats.threads import in_parallel
 
 _MOST_STEPS = 10_000
 _ROUGHLY = 1e-6
@@ -68,7 +70,7 @@ def random_starts(count: int, factors: int, random: np.random.Generator) -> Floa
     """Orthogonal matrices. The first is the unrotated position, nudged, since it can be a stationary point."""
     draws = random.standard_normal((count, factors, factors))
     draws[0] = np.eye(factors) + 1e-3 * np.sin(np.arange(factors**2).reshape(factors, -1) ** 2)
-    q, r = np.linalg.qr(draws)
+    q, r = lapack.qr(draws)
     starts: Floats = q * np.sign(diagonal(r))[:, None, :]
     return starts
 
@@ -155,7 +157,7 @@ def descend(loadings: Floats, rotation: Rotation, setting: Floats, start: Floats
         here = there
         ceiling = 0.8 * ceiling + 0.2 * here.value
     # Oblique factors that have fallen together are no solution.
-    distinct = np.linalg.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7
+    distinct = lapack.eigvalsh(result.axes.mT @ result.axes)[:, 0] > 1e-7
     return result._replace(converged=result.converged & distinct)
 
 
@@ -183,12 +185,12 @@ def _orthogonal_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: 
 def _orthogonal_move(axes: Floats, angles: Floats) -> Floats:
     """Cayley's transform keeps the axes at right angles."""
     identity = np.eye(axes.shape[-1])
-    moved: Floats = axes @ np.linalg.solve(identity + angles / 2, identity - angles / 2)
+    moved: Floats = axes @ lapack.solve(identity + angles / 2, identity - angles / 2)
     return moved
 
 
 def _oblique_at(loadings: Floats, rotation: Rotation, setting: Floats, axes: Floats) -> _Position:
-    inverse = np.linalg.inv(axes.mT)
+    inverse = lapack.inv(axes.mT)
     rotated = _by_columns(loadings, inverse)
     value, gradient = rotation.criterion(rotated, setting)
     slope = -inverse @ (gradient.mT @ rotated)
@@ -203,13 +205,13 @@ def _oblique_move(axes: Floats, step: Floats) -> Floats:
 
 def oblique_procrustes(loadings: Floats, aim: Floats) -> Floats:
     """The axes whose pattern is nearest to the aim by least squares, scaled to factors of unit variance."""
-    axes: Floats = np.linalg.pinv(np.linalg.pinv(loadings) @ aim).mT
+    axes: Floats = lapack.pinv(lapack.pinv(loadings) @ aim).mT
     return axes / column_norms(axes)
 
 
 def orthogonal_procrustes(loadings: Floats, aim: Floats) -> Floats:
     """The orthogonal axes whose loadings are nearest to the aim (Schönemann 1966)."""
-    left, _, right = np.linalg.svd(loadings.mT @ aim, full_matrices=False)
+    left, _, right = lapack.svd(loadings.mT @ aim, full_matrices=False)
     axes: Floats = left @ right
     return axes
 

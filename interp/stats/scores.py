@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, batches, diagonal, standardised
 from interp.stats.factoring import Solution
 from interp.stats.linear import fractional_power
@@ -25,7 +26,7 @@ def component_coefficients(solution: Solution) -> Floats:
 def regression_coefficients(solution: Solution, matrix: Floats) -> Floats:
     """Thurstone's."""
     deviations = np.sqrt(diagonal(matrix))[:, None]
-    coefficients: Floats = np.linalg.solve(standardised(matrix), solution.structure / deviations) / deviations
+    coefficients: Floats = lapack.solve(standardised(matrix), solution.structure / deviations) / deviations
     return coefficients
 
 
@@ -36,7 +37,7 @@ def _by_uniqueness(solution: Solution, matrix: Floats) -> Floats:
 
 def bartlett_coefficients(solution: Solution, matrix: Floats) -> Floats:
     weighted = _by_uniqueness(solution, matrix)
-    return np.linalg.solve(solution.pattern.T @ weighted, weighted.T).T
+    return lapack.solve(solution.pattern.T @ weighted, weighted.T).T
 
 
 def anderson_rubin_coefficients(solution: Solution, matrix: Floats) -> Floats:
@@ -48,7 +49,7 @@ def anderson_rubin_coefficients(solution: Solution, matrix: Floats) -> Floats:
 def ten_berge_coefficients(solution: Solution, matrix: Floats) -> Floats:
     """The best scores that correlate as the factors do (ten Berge, Krijnen, Wansbeek and Shapiro 1999)."""
     root = fractional_power(solution.phi, 0.5)
-    uncorrelated = regression_coefficients(solution, matrix) @ np.linalg.inv(root)
+    uncorrelated = regression_coefficients(solution, matrix) @ lapack.inv(root)
     return uncorrelated @ fractional_power(uncorrelated.T @ matrix @ uncorrelated, -0.5) @ root
 
 
@@ -71,15 +72,15 @@ def bartlett_scores_with_gaps(values: Floats, solution: Solution, matrix: Floats
     weighted, count = _by_uniqueness(solution, matrix), solution.pattern.shape[1]
     each = (weighted[:, :, None] * solution.pattern[:, None, :]).reshape(len(weighted), -1)
     normal = (~np.isnan(values) @ each).reshape(-1, count, count)
-    roots = np.linalg.eigvalsh(normal)
+    roots = lapack.eigvalsh(normal)
     is_settled = roots[:, 0] > 1e-10 * roots[:, -1]
     found = np.full((len(values), count), np.nan)
-    found[is_settled] = np.linalg.solve(normal[is_settled], (np.nan_to_num(values[is_settled]) @ weighted)[..., None])[
+    found[is_settled] = lapack.solve(normal[is_settled], (np.nan_to_num(values[is_settled]) @ weighted)[..., None])[
         ..., 0
     ]
     errors = np.full_like(found, np.inf)
-    errors[is_settled] = diagonal(np.linalg.inv(normal[is_settled]))
-    if_complete = np.diag(np.linalg.inv(solution.pattern.T @ weighted))
+    errors[is_settled] = diagonal(lapack.inv(normal[is_settled]))
+    if_complete = np.diag(lapack.inv(solution.pattern.T @ weighted))
     return np.where(errors > np.maximum(_MOST_ERROR_VARIANCE, 4 * if_complete), np.nan, found)
 
 

@@ -14,12 +14,13 @@ import numpy as np
 
 from interp.errors import SycError
 from interp.limits import require_memory
-from interp.stats import fiml
-from interp.stats.arrays import Floats, batches, diagonal, in_parallel, outer, standardised
+from interp.stats import fiml, lapack
+from interp.stats.arrays import Floats, batches, diagonal, outer, standardised
 from interp.stats.extraction import METHODS, Search
 from interp.stats.factoring import Recipe, Solution, rotate_near
 from interp.stats.linear import eigen, fractional_power, graded_eigen
 from interp.stats.matching import alignment
+from interp.stats.threads import in_parallel
 
 _STEP = 1e-4
 
@@ -121,12 +122,12 @@ class _CommonFactors:
         self._unique = solution.uniqueness * self._variances
         self._weights = self._weights_for(self._variances, self._unique)
         weighted = self._loadings * self._weights[:, None]
-        self._scoring = weighted @ np.linalg.inv(self._loadings.T @ weighted)
+        self._scoring = weighted @ lapack.inv(self._loadings.T @ weighted)
         self._residual = np.diag(self._weights) - self._scoring @ weighted.T
         squares = (self._residual**2)[np.ix_(self._is_free, self._is_free)]
         scale = outer(self._weights[self._is_free])
-        _require_identified(np.append(np.linalg.eigvalsh(squares / scale), 1))
-        self._to_unique = np.linalg.inv(squares / scale) / scale
+        _require_identified(np.append(lapack.eigvalsh(squares / scale), 1))
+        self._to_unique = lapack.inv(squares / scale) / scale
 
     def errors(self, of_matrix: Floats) -> Floats:
         left_over = (of_matrix @ self._residual * self._residual).sum(axis=1)

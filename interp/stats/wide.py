@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats
 from interp.stats.linear import are_of_one_scale, eigen
 from interp.stats.moments import Cases
@@ -40,7 +41,7 @@ def component_loadings(root: Floats) -> Floats:
     if are_of_one_scale((root * root).sum(axis=1)):
         directions = eigen(root.T @ root)[1]
     else:  # Slower, but a variable on a huge scale takes no digits from the later components.
-        directions = np.linalg.svd(np.linalg.qr(root, mode="r")).Vh.T
+        directions = lapack.svd(lapack.qr(root, mode="r")).Vh.T
     loadings: Floats = root @ directions
     return loadings
 

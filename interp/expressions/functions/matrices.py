@@ -8,7 +8,7 @@ from interp.errors import Label, SycError, blame
 from interp.expressions.operands import Application, Operand, require_same_order
 from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
-from interp.stats import linear
+from interp.stats import lapack, linear
 from interp.stats.matching import congruence
 
 _SQUARE = "[4 2; 2 3]"
@@ -43,7 +43,7 @@ def inverse(application: Application, m: Operand) -> Matrix:
 @function("GINV(m)", "GINV([1 2; 2 4])")
 def generalised_inverse(application: Application, m: Operand) -> Matrix:
     """The Moore-Penrose inverse."""
-    values = np.linalg.pinv(_decomposable(m, m.complete()), rtol=max(m.matrix.shape) * np.finfo(float).eps)
+    values = lapack.pinv(_decomposable(m, m.complete()), rtol=max(m.matrix.shape) * np.finfo(float).eps)
     return Matrix(application.defined(values), m.matrix.column_names, m.matrix.row_names)
 
 
@@ -62,13 +62,13 @@ def solve(application: Application, a: Operand, b: Operand) -> Matrix:
 @function("DET(m)", f"DET({_SQUARE})")
 def determinant(application: Application, m: Operand) -> Matrix:
     """The determinant."""
-    return Matrix(application.defined(np.array([[np.linalg.det(m.square())]])))
+    return Matrix(application.defined(np.array([[lapack.det(m.square())]])))
 
 
 @function("LOGDET(m)", f"LOGDET({_SQUARE})")
 def log_determinant(application: Application, m: Operand) -> Matrix:
     """The natural logarithm of a positive determinant."""
-    sign, log = np.linalg.slogdet(m.square())
+    sign, log = lapack.slogdet(m.square())
     return Matrix(application.defined(np.array([[log if sign > 0 else np.nan]])))
 
 
@@ -85,16 +85,16 @@ def rank(application: Application, m: Operand) -> Matrix:
     """The number of independent columns."""
     if application.casewise:
         raise SycError("The function RANK is the rank of a matrix.", hint="The command RANK ranks a variable's values.")
-    return Matrix.scalar(float(np.linalg.matrix_rank(_decomposable(m, m.complete()))))
+    return Matrix.scalar(float(lapack.matrix_rank(_decomposable(m, m.complete()))))
 
 
 @function("CHOL(m)", f"CHOL({_SQUARE})")
 def cholesky(application: Application, m: Operand) -> Matrix:
     """The lower triangular L for which L*TRP(L) is m."""
     try:
-        return Matrix(np.linalg.cholesky(m.symmetric()), m.matrix.row_names)
+        return Matrix(lapack.cholesky(m.symmetric()), m.matrix.row_names)
     except np.linalg.LinAlgError:
-        least = np.linalg.eigvalsh(m.symmetric())[0]
+        least = lapack.eigvalsh(m.symmetric())[0]
         label = Label(m.span, f"has the eigenvalue {least:.3g}")
         raise SycError("CHOL needs a positive definite matrix.", label) from None
 
@@ -200,7 +200,7 @@ def eigen(application: Application, m: Operand) -> tuple[Matrix, ...]:
 @function("SVD(u,d,v,m)", "SVD(u, d, v, [1 2; 3 4; 5 6])", results=3)
 def singular_values(application: Application, m: Operand) -> tuple[Matrix, ...]:
     """For CALL: m is u*d*TRP(v), with the singular values on the diagonal of d, largest first."""
-    u, d, v = np.linalg.svd(_decomposable(m, m.complete()), full_matrices=False)
+    u, d, v = lapack.svd(_decomposable(m, m.complete()), full_matrices=False)
     signs = linear.majority_signs(v.T)
     return (
         Matrix(u * signs, m.matrix.row_names),
@@ -212,7 +212,7 @@ def singular_values(application: Application, m: Operand) -> tuple[Matrix, ...]:
 @function("QRD(q,r,m)", "QRD(q, r, [1 2; 3 4; 5 6])", results=2)
 def qr_decomposition(application: Application, m: Operand) -> tuple[Matrix, ...]:
     """For CALL: m is q*r, with orthonormal columns in q, and r upper triangular with no negative on its diagonal."""
-    q, r = np.linalg.qr(_decomposable(m, m.complete()))
+    q, r = lapack.qr(_decomposable(m, m.complete()))
     signs = np.where(np.diag(r) < 0, -1.0, 1.0)
     q, r = application.defined(q * signs), application.defined(r * signs[:, None])
     return Matrix(q, m.matrix.row_names), Matrix(r, None, m.matrix.column_names)

@@ -19,7 +19,7 @@ from interp.model.names import Names, legalised
 from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
-from interp.stats import diagnostics, wide
+from interp.stats import diagnostics, lapack, wide
 from interp.stats.arrays import Flags, standardised
 from interp.stats.association import MEASURES, Association, Measure, associate, constants_error, too_large_error, usable
 from interp.stats.linear import eigen, graded_eigen
@@ -186,7 +186,7 @@ def input_matrix(
             gaps, doubts = Gaps(found.used, measure.kind == "COVARIANCE"), list(_thinly_covered(found, names))
             matrix, n = gaps.matrix_of(gaps.saturated), found.used.total
     correlation = standardised(matrix)
-    values = np.linalg.eigvalsh(correlation)
+    values = lapack.eigvalsh(correlation)
     if diagnostics.is_indefinite(values):
         if "SMOOTH" not in options:
             raise _indefinite(correlation, values[0], names, measure, is_stored=data.is_matrix)
@@ -196,7 +196,7 @@ def input_matrix(
         remarks.append(
             f"Smoothed: the least eigenvalue was {values[0]:.4g}. The largest change in a correlation is {change:.4g}."
         )
-        values = np.linalg.eigvalsh(correlation)
+        values = lapack.eigvalsh(correlation)
     rank = int(diagnostics.rank(values))
     eigenvalues = graded_eigen(matrix)[0] if measure.kind == "COVARIANCE" else values[::-1]
     eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)

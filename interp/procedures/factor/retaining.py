@@ -16,7 +16,7 @@ from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.naming import require_one_each
 from interp.procedures.factor.options import is_schmid, method_of
 from interp.runtime.state import Runtime
-from interp.stats import diagnostics, retention
+from interp.stats import diagnostics, lapack, retention
 from interp.stats.extraction import METHODS
 from interp.stats.ranks import Ordered
 from interp.stats.rotation import ROTATIONS
@@ -97,7 +97,7 @@ def by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix, is_co
             *_unrelated(given, given.n), draws, runtime.random_seed(), advance, is_common
         )
     # The eigenvalues before the first that chance reaches.
-    observed = np.linalg.eigvalsh(retention.reduced(given.matrix))[::-1] if is_common else given.eigenvalues
+    observed = lapack.eigvalsh(retention.reduced(given.matrix))[::-1] if is_common else given.eigenvalues
     count, kind = int(np.cumprod(observed > chance).sum()), "common factors" if is_common else "components"
     reason = f"by parallel analysis of {kind} ({draws:,} draws, seed {runtime.state.seed})"
     return Retained(count, reason, chance, reduced_eigenvalues=observed if is_common else None)

@@ -17,7 +17,7 @@ from interp.procedures.equations import Effect
 from interp.procedures.glm.model import Statements
 from interp.procedures.grouping import levels_of
 from interp.runtime.dataset import Dataset, Group, members_by_code
-from interp.stats import designs
+from interp.stats import designs, lapack
 from interp.stats.designs import Term
 from interp.stats.linear_model import LinearModel, reduced
 from interp.stats.moments import Cases
@@ -209,7 +209,7 @@ class Fitted:
             others = f", with {listing(earlier)}," if earlier else ""
             raise SycError(f"The model{others} fits {name} exactly, so there is no error against which to test it.")
         owners = np.repeat(stated.term_names, list(map(len, model.columns))).tolist()
-        shares = np.abs(np.linalg.solve(model.root[:column, :column], model.root[:column, column]))
+        shares = np.abs(lapack.solve(model.root[:column, :column], model.root[:column, column]))
         shares *= np.linalg.norm(model.root[:, :column], axis=0)
         rivals = dict.fromkeys(owners[place] for place in np.flatnonzero(shares > 1e-6 * shares.max(initial=0)))
         rivals.pop(owners[column], None)

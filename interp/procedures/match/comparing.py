@@ -17,6 +17,7 @@ from interp.procedures.match.comparison import Comparison
 from interp.procedures.match.loadings import Loadings
 from interp.procedures.match.sampling import Sampling
 from interp.runtime.state import Runtime
+from interp.stats import lapack
 from interp.stats.chance import chance_of_consensus, chance_of_pair
 from interp.stats.consensus import canonical_order, consensus, of_the_others, procrustes_consensus, rotated_towards
 from interp.stats.differences import fitted_to
@@ -97,9 +98,7 @@ class _Sides:
 def _add_rotations(comparisons: list[Comparison], aim: Loadings, kind: str | bool) -> bool:
     """Gives whether they are oblique. Unless PROCRUSTES says, they are so for oblique solutions."""
     target, seconds = aim.loadings, [each.second for each in comparisons]
-    too_few = [
-        each for each in seconds if np.linalg.matrix_rank(np.linalg.pinv(each.loadings) @ target) < target.shape[1]
-    ]
+    too_few = [each for each in seconds if lapack.matrix_rank(lapack.pinv(each.loadings) @ target) < target.shape[1]]
     if kind == "OBLIQUE" and too_few:
         raise SycError(
             f"{too_few[0].name} cannot be rotated obliquely to {target.shape[1]} distinct factors.",

@@ -12,6 +12,7 @@ from interp.model.matrix import Matrix
 from interp.model.names import Names
 from interp.procedures.match.invariance_groups import Observed, held_variables, observed_groups
 from interp.procedures.match.loadings import Loadings
+from interp.stats import lapack
 from interp.stats.arrays import Flags
 from interp.stats.invariance.blame import Part, Release, releases
 from interp.stats.invariance.means import FactorMeans, Orientation, factor_means
@@ -100,8 +101,8 @@ class Invariance:
     @property
     def has_loose_factor(self) -> bool:
         """Whether, in some direction of the factors, the held variables have too little of the squared loadings."""
-        basis = np.linalg.qr(self.levels.configural.estimate.parameters.loadings[0])[0]
-        return bool(np.linalg.svd(basis[self.held], compute_uv=False)[-1] ** 2 < _LEAST_HELD_SHARE)
+        basis = lapack.qr(self.levels.configural.estimate.parameters.loadings[0])[0]
+        return bool(lapack.svd(basis[self.held], compute_uv=False)[-1] ** 2 < _LEAST_HELD_SHARE)
 
     def saved(self) -> Matrix:
         levels = self.levels

@@ -13,7 +13,7 @@ from interp.limits import require_memory
 from interp.model.names import Names
 from interp.procedures.factor.factoring import Factoring
 from interp.procedures.match.loadings import Loadings
-from interp.stats import diagnostics
+from interp.stats import diagnostics, lapack
 from interp.stats.arrays import Flags
 from interp.stats.bootstrap import case_sets
 from interp.stats.invariance.likelihood import Layout, Sample
@@ -138,7 +138,7 @@ def _sample(cases: Cases, names: Names, solution: Loadings) -> Sample:
             solution.span,
             hint="Leave it out of the MODEL, or leave that group out with SELECT.",
         )
-    if lacking := len(names) - int(diagnostics.rank(np.linalg.eigvalsh(found.correlation))):
+    if lacking := len(names) - int(diagnostics.rank(lapack.eigvalsh(found.correlation))):
         dependent = names.pick(diagnostics.involved(found.correlation, lacking, 1e-4))
         raise SycError(
             f"INVARIANCE cannot use {listing(dependent)}: linearly dependent over the complete cases of {title}.",

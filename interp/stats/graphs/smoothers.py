@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, Indices, batches
 from interp.stats.descriptive import Description
 from interp.stats.moments import Cases
@@ -40,7 +41,7 @@ def _polynomial(degree: int) -> Surface:
         centre, unit = places.mean(axis=1, keepdims=True), np.ptp(places, axis=1, keepdims=True)
         design = np.array(_terms(list((places - centre) / unit), degree))
         weighted = design * _mass(cases)
-        coefficients = np.linalg.lstsq(weighted @ design.T, weighted @ (response - response.mean()))[0]
+        coefficients = lapack.lstsq(weighted @ design.T, weighted @ (response - response.mean()))[0]
         fitted: Floats = coefficients @ _terms(list((at.T - centre) / unit), degree) + response.mean()
         return fitted
 
@@ -133,7 +134,7 @@ def distance_weighted(cases: Cases, at: Floats, tension: float) -> Floats:
         closeness = 1 / (1 + sum(offset * offset for offset in offsets)) ** 2
         weighted = design * (mass * closeness * closeness)[:, None]
         # Cases on a few lines do not settle every term, and then the least coefficients are taken.
-        inverse = np.linalg.pinv(weighted @ design.mT, rcond=1e-12, hermitian=True)
+        inverse = lapack.pinv(weighted @ design.mT, rcond=1e-12, hermitian=True)
         fitted[batch] = (inverse[:, 0] * (weighted @ (response - response.mean()))).sum(axis=1)
     fitted += response.mean()
     return fitted

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, Indices
 from interp.stats.invariance.models import Levels
 from interp.stats.invariance.scoring import LEAST_RIDGE, Estimate, profiles, total_information, with_ridge
@@ -52,7 +53,7 @@ def _score_statistics(estimate: Estimate, releasing: Indices) -> Floats:
     V is the information of those scores, less what estimating the shared parameters takes from it.
     """
     parts = profiles(estimate.model, estimate.vectors)
-    covariance = np.linalg.inv(with_ridge(total_information(parts), 100 * LEAST_RIDGE))
+    covariance = lapack.inv(with_ridge(total_information(parts), 100 * LEAST_RIDGE))
     statistics = []
     for rows in np.searchsorted(estimate.model.shared, releasing):
         scores = np.concatenate([part.score[rows] for part in parts[1:]])
@@ -61,5 +62,5 @@ def _score_statistics(estimate: Estimate, releasing: Indices) -> Floats:
         for group, part in enumerate(parts[1:]):
             block = slice(group * len(rows), (group + 1) * len(rows))
             variance[block, block] += part.information[np.ix_(rows, rows)]
-        statistics.append(scores @ np.linalg.pinv(variance, rcond=1e-9, hermitian=True) @ scores)
+        statistics.append(scores @ lapack.pinv(variance, rcond=1e-9, hermitian=True) @ scores)
     return np.array(statistics)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Floats, Indices
 
 
@@ -74,13 +75,13 @@ class Layout:
 def chi_square(sample: Sample, parameters: Parameters) -> float:
     """Twice the log likelihood ratio against the saturated model. It is infinite where Σ is no covariance matrix."""
     try:
-        root = np.linalg.cholesky(parameters.covariance)
+        root = lapack.cholesky(parameters.covariance)
     except np.linalg.LinAlgError:
         return math.inf
-    whitening = np.linalg.inv(root)
+    whitening = lapack.inv(root)
     ratio = whitening @ sample.covariance @ whitening.T
     gap = whitening @ (sample.means - parameters.means)
-    return float(sample.size * (np.trace(ratio) - np.linalg.slogdet(ratio)[1] - len(gap) + gap @ gap))
+    return float(sample.size * (np.trace(ratio) - lapack.slogdet(ratio)[1] - len(gap) + gap @ gap))
 
 
 def score_and_information(sample: Sample, layout: Layout, vector: Floats) -> tuple[Floats, Floats]:
@@ -92,7 +93,7 @@ def score_and_information(sample: Sample, layout: Layout, vector: Floats) -> tup
     parameters = layout.unpacked(vector)
     u, v, mean_slopes = _derivatives(layout, parameters)
     covariance = parameters.covariance
-    weight = np.linalg.inv(covariance)
+    weight = lapack.inv(covariance)
     gap = sample.means - parameters.means
     residual = weight @ (sample.covariance + np.outer(gap, gap) - covariance) @ weight
     score = (u @ residual * v).sum(axis=1) + mean_slopes @ weight @ gap

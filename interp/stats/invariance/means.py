@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, Indices, batches
 from interp.stats.factoring import Recipe, Solution, factor
 from interp.stats.invariance.likelihood import Layout, Parameters, score_and_information
@@ -54,7 +55,7 @@ def _factor_means(scalar: Estimate, held: Flags, orientation: Orientation) -> Fa
         parameters = layout.unpacked(vectors)
         aim = pattern[0] if orientation.recipe.rotates else orientation.pattern
         nearby, _ = _rotated(parameters, orientation, aim, near)
-        return np.linalg.pinv(nearby) @ _scaled_loadings(parameters, orientation)
+        return lapack.pinv(nearby) @ _scaled_loadings(parameters, orientation)
 
     def means(vectors: Floats) -> Floats:
         differences = kappa - layout.unpacked(vectors).factor_means[:, None, :]
@@ -84,7 +85,7 @@ def _rotated(
     parameters: Parameters, orientation: Orientation, aim: Floats, near: Solution | None = None
 ) -> tuple[Floats, Solution | None]:
     """A stack of patterns in the order and signs of `aim`, and a solution from which like ones can start."""
-    loadings = _scaled_loadings(parameters, orientation) @ np.linalg.cholesky(parameters.phi)
+    loadings = _scaled_loadings(parameters, orientation) @ lapack.cholesky(parameters.phi)
     if not orientation.recipe.rotates:
         return loadings @ orthogonal_procrustes(loadings, aim), None
     # The components of the common part are these loadings again, so they can take the path of any other solution.
@@ -103,7 +104,7 @@ def _standard_errors(scalar: Estimate, held: Flags, first_slopes: Floats, conver
     shared = np.setdiff1d(scalar.model.shared, _marker_places(layout, scalar.parameters.loadings[0], held))
     model = scalar.model._replace(shared=shared)
     parts = profiles(model, scalar.vectors)
-    shared_covariance = np.linalg.inv(total_information(parts))
+    shared_covariance = lapack.inv(total_information(parts))
     own_slopes = np.zeros((layout.size, layout.factors))
     own_slopes[layout.factor_means] = conversion.T
     own = own_slopes[model.own].T

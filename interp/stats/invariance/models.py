@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, Indices, diagonal, outer, standardised
 from interp.stats.diagnostics import degrees_of_freedom
 from interp.stats.extraction import Search, maximum_likelihood
@@ -124,7 +125,7 @@ def _scalar(metric: Estimate, held: Flags) -> Estimate:
     layout, starts = metric.model.layout, metric.vectors.copy()
     for start, sample in zip(starts, metric.model.samples, strict=True):
         loadings = start[layout.loadings]
-        factor_means = np.linalg.lstsq(loadings[held], sample.means[held], rcond=1e-3)[0]
+        factor_means = lapack.lstsq(loadings[held], sample.means[held], rcond=1e-3)[0]
         start[layout.factor_means] = factor_means
         start[layout.intercepts] = np.where(held, 0, sample.means - loadings @ factor_means)
     model = metric.model._replace(own=np.union1d(metric.model.own, layout.factor_means))
@@ -174,7 +175,7 @@ def _level(estimate: Estimate, df: int) -> Level:
     if not estimate.converged:
         return Level(estimate, math.nan, df, math.nan, math.nan, math.nan)
     samples, variables = estimate.model.samples, estimate.model.layout.variables
-    baseline = -sum(each.size * np.linalg.slogdet(standardised(each.covariance))[1] for each in samples)
+    baseline = -sum(each.size * lapack.slogdet(standardised(each.covariance))[1] for each in samples)
     excess = max(estimate.chi_square - df, 0)
     baseline_excess = max(baseline - len(samples) * variables * (variables - 1) / 2, excess)
     cfi = 1 - excess / baseline_excess if excess else 1.0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, Indices
 from interp.stats.invariance.likelihood import Layout, Parameters, Sample, chi_square, score_and_information
 
@@ -56,7 +57,7 @@ class Estimate(NamedTuple):
     @property
     def improper_phi(self) -> Flags:
         """The groups whose factor covariance matrix is not positive definite."""
-        values = np.linalg.eigvalsh(self.parameters.phi)
+        values = lapack.eigvalsh(self.parameters.phi)
         found: Flags = values[:, 0] <= 1e-8 * np.abs(values[:, -1])
         return found
 
@@ -87,7 +88,7 @@ def profiles(model: Model, vectors: Floats, ridge: float = LEAST_RIDGE) -> list[
     for sample, vector in zip(model.samples, vectors, strict=True):
         score, information = score_and_information(sample, model.layout, vector)
         own_rows = information[model.own]
-        own_covariance = np.linalg.inv(with_ridge(own_rows[:, model.own], ridge))
+        own_covariance = lapack.inv(with_ridge(own_rows[:, model.own], ridge))
         mixed = own_rows[:, model.shared]
         response = -own_covariance @ mixed
         shared_score = score[model.shared] + response.T @ score[model.own]
@@ -107,7 +108,7 @@ def _scoring_step(model: Model, vectors: Floats, ridge: float) -> tuple[Floats, 
     """The step for each group, and how far it is expected to lower the chi-square."""
     parts = profiles(model, vectors, ridge)
     score = np.sum([part.score for part in parts], axis=0)
-    shared_step = np.linalg.solve(with_ridge(total_information(parts), ridge), score)
+    shared_step = lapack.solve(with_ridge(total_information(parts), ridge), score)
     steps, gain = np.zeros_like(vectors), score @ shared_step
     for step, part in zip(steps, parts, strict=True):
         alone = part.own_covariance @ part.own_score
