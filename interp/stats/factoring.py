@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interp.stats import rotation
+from interp.stats import lapack, rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
-from interp.stats.criteria import orthomax
 from interp.stats.discrepancies import LEAST_UNIQUENESS, Extraction, is_heywood
 from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
 from interp.stats.linear import majority_signs
@@ -66,9 +65,8 @@ class Recipe(NamedTuple):
         return Search(self.iterations, self.change, self.starts == 1, self.seed, near)
 
     def start_count(self, factors: int) -> int:
-        """With very many factors, each start of an orthomax rotation has its own optimum, all nearly as good."""
-        is_even = factors > _MANY_FACTORS and self.row.criterion is orthomax
-        return self.starts or (_STARTS_FOR_MANY if is_even else self.row.starts)
+        """With very many factors, each start has its own optimum, and all are nearly as good."""
+        return self.starts or (_STARTS_FOR_MANY if factors > _MANY_FACTORS else self.row.starts)
 
     def setting_for(self, factors: int) -> float | Floats:
         return ROTATIONS[self.rotation].preset(factors) if self.setting is None else self.setting
@@ -145,7 +143,7 @@ def solution_of(found: Extraction, deviations: Floats, recipe: Recipe, near: Sol
             axes[usable], rotated[usable], at_best[usable] = _rotate(
                 loadings[usable], deviations[usable], recipe, starts, tolerance
             )
-        optimum = loadings @ np.linalg.inv(axes).mT
+        optimum = loadings @ lapack.inv(axes).mT
         pattern, axes = _after_the_criterion(loadings, axes, recipe)
         order, signs = arrangement(pattern, _phi(axes, recipe), recipe.has_general_factor)
         pattern, axes = (np.take_along_axis(part * signs, order[:, None, :], axis=2) for part in (pattern, axes))
@@ -212,7 +210,7 @@ def _after_the_criterion(loadings: Floats, axes: Floats, recipe: Recipe) -> tupl
     """The pattern and its axes, after any further step that the recipe has."""
     if recipe.row.oblique_step:
         axes = axes @ recipe.row.oblique_step(loadings @ axes, recipe.power)
-    to_pattern = np.linalg.inv(axes).mT
+    to_pattern = lapack.inv(axes).mT
     if recipe.schmid:
         general = second_order(axes.mT @ axes, recipe)
         to_pattern = axes = to_pattern @ np.concatenate(
@@ -223,7 +221,7 @@ def _after_the_criterion(loadings: Floats, axes: Floats, recipe: Recipe) -> tupl
 
 def is_general(solution: Solution) -> Flags:
     """For each later factor of a Schmid-Leiman solution, whether the general one has taken all that it can of it."""
-    to_first_order = np.linalg.lstsq(solution.pattern[:, 1:], solution.pattern[:, 0])[0]
+    to_first_order = lapack.lstsq(solution.pattern[:, 1:], solution.pattern[:, 0])[0]
     return is_heywood(1 / (1 + to_first_order**2))
 
 

@@ -96,7 +96,7 @@ OPTIONS = (
     ),
     Option(
         "STARTS",
-        "Starts for the rotation: 20 if left out, 100 for GEOMIN and bifactors, and 4 for varimax of over 40 factors."
+        "Starts for the rotation: 20 if left out, 100 for GEOMIN and bifactors, and 4 for over 40 factors."
         " With 1, the extraction has one too.",
         number=whole(1, limits.STARTS),
         example="ROTATE=GEOMIN STARTS=200",
