@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -156,12 +157,7 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
         cells = list(map(printable, values))
     else:
         cells = _spelled(values, table.decimals.get(heading, table.style.decimals))
-        is_blank = np.abs(values) < table.blank_below.get(heading, 0)
-        if heading in table.blank_missing:
-            is_blank |= np.isnan(values)
-        if table.triangle:
-            is_blank[:place] = True
-        for row in np.flatnonzero(is_blank):
+        for row in _blank_rows(table, place, heading, values):
             cells[row] = ""
     labels = table.cell_labels.get(heading)
     if labels is not None:
@@ -173,11 +169,21 @@ def _column(table: Table, place: int, heading: str, rows: Positions) -> GridColu
     return GridColumn(printable(heading), cells, is_text(values) or labels is not None, group, frozenset(emphasised))
 
 
+def _blank_rows(table: Table, place: int, heading: str, values: Floats) -> Iterator[int]:
+    if heading in table.blank_below:
+        yield from np.flatnonzero(np.abs(values) < table.blank_below[heading]).tolist()
+    if heading in table.blank_missing:
+        yield from np.flatnonzero(np.isnan(values)).tolist()
+    if table.triangle:
+        yield from range(min(place, len(values)))
+
+
 def _spelled(numbers: Floats, decimals: int) -> list[str]:
-    fixed = f"{{:z.{decimals}f}}".format
-    cells = list(map(fixed, numbers.tolist()))
-    for row in np.flatnonzero(np.abs(numbers) >= _EXPONENT_FROM):
-        cells[row] = f"{numbers[row]:.{decimals}e}"
-    for row in np.flatnonzero(np.isnan(numbers)):
-        cells[row] = "."
-    return cells
+    fixed = f"z.{decimals}f"
+
+    def unusual(number: float) -> str:
+        return "." if math.isnan(number) else f"{number:.{decimals}e}"
+
+    return [
+        format(each, fixed) if -_EXPONENT_FROM < each < _EXPONENT_FROM else unusual(each) for each in numbers.tolist()
+    ]
