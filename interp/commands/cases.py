@@ -95,6 +95,7 @@ def by(runtime: Runtime, call: Call) -> None:
         ),
         Option("DUMMY", "They set each level against the last. The tests are the same.", one_of="coding"),
     ],
+    states_an_analysis=True,
     example="USE holzinger\nCATEGORY sex",
 )
 def category(runtime: Runtime, call: Call) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from interp.declarations.catalog import Catalog
 from interp.declarations.commands import Call, Command
+from interp.declarations.foreign import Foreign
 from interp.declarations.options import Options
 from interp.errors import SycError
 from interp.expressions.functions import FUNCTIONS
@@ -16,14 +17,19 @@ from interp.syntax.statements import Statement
 _ASSIGNMENT = re.compile(r"[A-Za-z]\w*\s*(?:\(.*\))?\s*=(?!=)")
 
 
-def as_show(catalog: Catalog, statement: Statement, module: str, is_matrix: Callable[[str], bool]) -> Call | None:
+def as_show(
+    catalog: Catalog,
+    statement: Statement,
+    meaning: Command | Foreign | None,
+    module: str,
+    is_matrix: Callable[[str], bool],
+) -> Call | None:
     """None where the line is a command, or is more likely a faulty one. A command that works here always wins."""
     word, text = statement.word.text, statement.text
     if "&" in text:
         return None  # Its tokens are filled in first.
     if not (re.match(r"[\w.(\[]", text) or (text.startswith("-") and statement.span.line == 1)):
         return None  # Such as + 13, which has most likely been cut off from the line before.
-    meaning = catalog.find(word, module) if word else None
     is_call = word.upper() in FUNCTIONS and text[len(word) :].startswith("(")
     if isinstance(meaning, Command) and meaning.module in ("", module):
         is_only_the_start = word.upper() not in meaning.names.split("|")  # EXP(1) is not EXPLAIN.

@@ -126,7 +126,7 @@ class Checker:
     def _statement(self, statement: Statement) -> None:
         runtime, module = self.runtime, self.runtime.state.module
         meaning = runtime.catalog.find(statement.word.text, module)
-        if self._is_bare(statement):
+        if self._is_bare(statement, meaning):
             return
         if isinstance(meaning, Foreign):
             self._foreign[meaning] += 1
@@ -143,12 +143,16 @@ class Checker:
         except SycError as error:
             self._report(error.locate(statement.span))
 
-    def _is_bare(self, statement: Statement) -> bool:
+    def _is_bare(self, statement: Statement, meaning: Command | Foreign | None) -> bool:
         """Whether it is an expression alone, which is then checked."""
         runtime, outline = self.runtime, self.outline
         try:
             call = as_show(
-                runtime.catalog, statement, runtime.state.module, lambda name: name.casefold() in outline.matrices
+                runtime.catalog,
+                statement,
+                meaning,
+                runtime.state.module,
+                lambda name: name.casefold() in outline.matrices,
             )
             if call:
                 outline.follow_arguments(call)

@@ -52,6 +52,8 @@ class Action(Command):
     is_setting: bool = False
     """It needs no data and no file, so `--check` runs it too."""
     replaces_data: bool = False
+    states_an_analysis: bool = False
+    """As a module's own commands do, so that the analysis is not run after it has failed."""
     draws: bool = False
     """It makes a graph, so that even if it fails GSAVE does not write an earlier one."""
     check: Callable[[Outline, Call], None] | None = None

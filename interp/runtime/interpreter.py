@@ -157,7 +157,7 @@ class Interpreter:
 
     def _states_an_analysis(self, statement: Statement) -> bool:
         command = self._command_of(statement)
-        return isinstance(command, Action) and (command.module != "" or command.name == "CATEGORY")
+        return isinstance(command, Action) and (command.module != "" or command.states_an_analysis)
 
     def _require_stated(self, command: Command) -> None:
         """An analysis that ran without a failed MODEL or CONTRAST would answer another question than the script's."""
@@ -176,7 +176,7 @@ class Interpreter:
         if call := self._calls.get((statement, module)):
             return call
         meaning = self._meaning(statement)
-        if call := as_show(runtime.catalog, statement, module, runtime.workspace.__contains__):
+        if call := as_show(runtime.catalog, statement, meaning, module, runtime.workspace.__contains__):
             return call
         if meaning is None and runtime.has_variable(name := statement.text):
             raise SycError(f"{name} is a variable, not a command.", statement.span, hint=f"LIST {name} shows it.")
