@@ -1,4 +1,4 @@
-"""The heavy jobs. Each program reads data.csv and writes its answer, a table of numbers, to answer.csv."""
+"""The heavy jobs. Each program reads data.csv and writes its answer, a table of numbers, to answer.csv or .syd."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -70,11 +70,50 @@ def _against_lavaan(title, make, factors, is_fiml):
     )
 
 
+def _invariance(by):
+    """The chi-squares of the four models. lavaan is spared the rotation and the standard errors."""
+
+    def make(path):
+        pl.read_csv(BFI).select(pl.nth(range(25)), by).drop_nulls().write_csv(path)
+
+    program = f"""factors <- paste0('efa("a")*f', 1:5, collapse = ' + ')
+        model <- paste(factors, '=~', paste(names(x)[1:25], collapse = ' + '))
+        fit <- function(equal) lavaan::cfa(model, as.data.frame(x), group = '{by}', group.equal = equal,
+          rotation = 'none', se = 'none', baseline = FALSE)
+        equal <- Reduce(c, c('loadings', 'intercepts', 'residuals'), accumulate = TRUE)
+        answer <- matrix(sapply(c('', equal), function(each) lavaan::fitMeasures(fit(each), 'chisq')))"""
+    return Job(
+        f"INVARIANCE, bfi by {by}, 5 factors",
+        make,
+        f"USE data.csv\nBY {by}\nFACTOR\nESTIMATE / METHOD=MLA NUMBER=5 ROTATE=OBLIMIN NAME=g\n"
+        "SAVE answer.csv / INVARIANCE\nMATCH g / INVARIANCE",
+        {"lavaan": _r(program)},
+        tolerance=1e-2,
+        picked=lambda models: models[:, :1],
+    )
+
+
+def _spoilt(what, cell):
+    def make(path):
+        write_csv(path, simulated(500_000, 20, 4))
+        lines = path.read_text().split("\n")
+        lines[250_000] = cell + "," + lines[250_000].partition(",")[2]
+        path.write_text("\n".join(lines))
+
+    return Job(
+        f"CSV of 500,000 x 20 with {what}, a mean",
+        make,
+        "USE data.csv\nSAVE answer.syd\nSTATISTICS v2 / MEAN",
+        {"fread": _r("answer <- matrix(mean(x$V2))")},
+        tolerance=1e-12,
+    )
+
+
 def _wide(variables):
     return Job(
         f"CSV of 100 x {variables:,}, 5 components with varimax",
         _data(lambda: simulated(100, variables, 5)),
-        "USE data.csv\nFACTOR\nESTIMATE / NUMBER=5 ROTATE=VARIMAX NAME=a\nSAVE answer.csv / MATRIX=a",
+        "USE data.csv\nFACTOR\nESTIMATE / NUMBER=5 ROTATE=VARIMAX NAME=a\nSAVE answer.syd / MATRIX=a",
         {
             "fread + prcomp": _r(
                 """fit <- prcomp(x, scale. = TRUE, rank. = 5)
@@ -223,7 +262,7 @@ JOBS = {
         "100 x 300, varimax of all components above 1",
         _data(lambda: simulated(100, 300, 5)),
         "USE data.csv\nFACTOR\nESTIMATE / ROTATE=VARIMAX NAME=a\nMAT s=a##2/ROWSUM(a##2)\n"
-        "MAT v=ROWSUM(COLMEAN(s##2)-COLMEAN(s)##2)\nSAVE answer.csv / MATRIX=v",
+        "MAT v=ROWSUM(COLMEAN(s##2)-COLMEAN(s)##2)\nSAVE answer.syd / MATRIX=v",
         {
             "fread + varimax, one start": _r(
                 """e <- eigen(cor(x), symmetric = TRUE); kept <- e$values > 1
@@ -236,8 +275,20 @@ JOBS = {
     "words": Job(
         "CSV of 100,000 x 50 strings, read",
         _words,
-        "USE data.csv\nMAT n=1\nSAVE answer.csv / MATRIX=n",
+        "USE data.csv\nMAT n=1\nSAVE answer.syd / MATRIX=n",
         {"fread": _r("answer <- matrix(1)")},
+        tolerance=0,
+    ),
+    "stray": _spoilt("one stray word", "refused"),
+    "scatter": Job(
+        "CSV of 1,000,000 x 2, scatterplot as PNG",
+        _data(lambda: simulated(1_000_000, 2, 1)),
+        "USE data.csv\nPLOT v1*v2\nGSAVE plot.png\nMAT n=1\nSAVE answer.syd / MATRIX=n",
+        {
+            "fread + plot": _r(
+                "png('plot.png', 1920, 1440, res = 300); plot(x, pch = '.'); dev.off(); answer <- matrix(1)"
+            )
+        },
         tolerance=0,
     ),
     "small": Job(
@@ -258,3 +309,5 @@ JOBS = {
 if BFI.exists():
     JOBS["se-bfi"] = _against_lavaan("bfi, 5 factors", _bfi, 5, is_fiml=False)
     JOBS["fiml-bfi"] = _against_lavaan("bfi, 5 factors", _bfi, 5, is_fiml=True)
+    JOBS["gender"] = _invariance("gender")
+    JOBS["education"] = _invariance("education")
