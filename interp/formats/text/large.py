@@ -24,7 +24,7 @@ from interp.formats.text.layout import Cells, note_blank_rows
 from interp.formats.text.pieces import Piece, Wanted, are_inexact, has_leading_zero, piece_of
 from interp.limits import require_memory
 from interp.model.matrix import Floats
-from interp.stats.arrays import in_parallel
+from interp.stats.threads import in_parallel
 
 if TYPE_CHECKING:
     from interp.formats.text.tall import TallReader
