@@ -85,10 +85,11 @@ class Catalog:
         return {spelling: command for command in commands for spelling in command.names.split("|")}
 
     def analyses(self, module: str) -> Iterator[Command]:
-        """The commands that save: the module's own first, so that the others need seldom be loaded."""
+        """The commands that save, the module's own first. Each procedure is loaded only once it is reached."""
         own = self.procedure(module).commands
         yield from (command for command in own if command.saves)
-        yield from (command for command in self.commands() if command.saves and command not in own)
+        for procedure in map(self._load, self._listings):
+            yield from (each for each in (*procedure.commands, *procedure.everywhere) if each.saves and each not in own)
 
     def foreign(self) -> list[Foreign]:
         ours = {spelling for command in self.commands() for spelling in command.names.split("|")}
