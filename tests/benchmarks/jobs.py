@@ -86,7 +86,7 @@ def _invariance(by):
         f"INVARIANCE, bfi by {by}, 5 factors",
         make,
         f"USE data.csv\nBY {by}\nFACTOR\nESTIMATE / METHOD=MLA NUMBER=5 ROTATE=OBLIMIN NAME=g\n"
-        "SAVE answer.csv / INVARIANCE\nMATCH g / INVARIANCE",
+        "SAVE answer.syd / INVARIANCE\nMATCH g / INVARIANCE",
         {"lavaan": _r(program)},
         tolerance=1e-2,
         picked=lambda models: models[:, :1],
