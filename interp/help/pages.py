@@ -13,7 +13,7 @@ from interp.declarations.options import Option, spellings
 from interp.declarations.reading_options import UnknownOptionError
 from interp.declarations.save_forms import in_full
 from interp.errors import SycError, did_you_mean, listing
-from interp.expressions.functions import CHAPTERS, FUNCTIONS
+from interp.expressions.functions import FUNCTIONS
 from interp.help import layout
 from interp.help.glossary import CONCEPTS, concept_named
 from interp.help.operators import OPERATORS, Operator
@@ -55,7 +55,7 @@ def page(catalog: Catalog, module: str, asked: str) -> str:
 
 def _list(topic: str) -> str:
     if topic == "FUNCTIONS":
-        return _contents("Functions", CHAPTERS.items(), "HELP INV explains a function.")
+        return _contents("Functions", FUNCTIONS.chapters.items(), "HELP INV explains a function.")
     if topic == "OPERATORS":
         table = layout.entries("Operators, tightest first", ((each.signs, each.help) for each in OPERATORS), 12)
         return "\n\n".join([table, layout.example("MAT a=[1 2; 3 4]\nMAT b=a*a || a#a\nSHOW b")])

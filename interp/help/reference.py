@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from interp.declarations.catalog import Catalog
 from interp.declarations.commands import Command
 from interp.declarations.save_forms import in_full
-from interp.expressions.functions import CHAPTERS
+from interp.expressions.functions import FUNCTIONS
 from interp.help.glossary import CONCEPTS
 from interp.help.operators import OPERATORS
 from interp.help.pages import option_help
@@ -75,6 +75,6 @@ def _functions(catalog: Catalog) -> Iterator[str]:
     yield from ("# Operators and functions", _NOTICE, "## Operators, tightest first")
     rows = ((f"`{each.signs}`", each.help, f"`{each.example}`") for each in OPERATORS)
     yield _table(("Operator", "Meaning", "Example"), rows)
-    for chapter, functions in CHAPTERS.items():
+    for chapter, functions in FUNCTIONS.chapters.items():
         yield f"## {chapter}"
         yield _table(("Function", "Gives", "Example"), ((f"`{f.usage}`", f.help, f"`{f.example}`") for f in functions))

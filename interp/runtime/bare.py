@@ -30,7 +30,7 @@ def as_show(
         return None  # Its tokens are filled in first.
     if not (re.match(r"[\w.(\[]", text) or (text.startswith("-") and statement.span.line == 1)):
         return None  # Such as + 13, which has most likely been cut off from the line before.
-    is_call = word.upper() in FUNCTIONS and text[len(word) :].startswith("(")
+    is_call = text[len(word) :].startswith("(") and word.upper() in FUNCTIONS
     if isinstance(meaning, Command) and meaning.module in ("", module):
         is_only_the_start = word.upper() not in meaning.names.split("|")  # EXP(1) is not EXPLAIN.
         if not (is_call and (is_only_the_start or not meaning.arguments)):
