@@ -129,3 +129,11 @@ def test_resamples_give_the_errors_that_their_whole_matrices_give(matrix, sessio
         expected = np.asarray(session.run(estimate).table("Standard errors"))
     monkeypatch.setattr(input_matrix.InputMatrix, "matrix", None)
     assert np.allclose(np.asarray(session.run(estimate).table("Standard errors")), expected, atol=1e-5)
+
+
+def test_screen_does_what_it_can_where_the_pairs_would_not_fit_in_memory(session, monkeypatch):
+    session.data = {f"v{place}": each for place, each in enumerate(simulated(5, 1100, 2).T)} | {"same": [1] * 5}
+    monkeypatch.setattr("interp.limits._room_under_ulimits", lambda: [10**8])
+    text = " ".join(str(session.run("SCREEN")).split())
+    assert "Constant: same. Comparing each pair of 1,101 variables would need 0.2 GB" in text
+    assert "No two variables" not in text

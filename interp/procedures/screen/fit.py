@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from interp.declarations.options import Options
-from interp.errors import counted, listing
+from interp.errors import SycError, counted, listing
 from interp.limits import require_memory
 from interp.model.labels import Display
 from interp.model.matrix import Floats, Matrix
@@ -27,6 +27,7 @@ from interp.stats.moments import Cases, moments
 _DESCRIBED = ("MIN", "MAX", "MEAN", "SD", "SKEWNESS", "KURTOSIS")
 _MOST_LISTED = 10
 _OUTLYING = 0.001
+_NO_CONSTANT = "No variable is constant."
 _FEWEST_FOR_MARDIA = 20
 
 
@@ -103,21 +104,26 @@ class Screening(Fit):
         yield Table("Patterns of gaps", table, {"Cases": 0}, numbered=False, footnote=footnote)
 
     def _doubtful_variables(self) -> Iterator[Result]:
-        require_memory(16 * len(self.names) ** 2, f"Screening {len(self.names):,} variables")
         present, spread = self._described.column(0), self._described.column(5)
+        faults = {
+            "No values": self.names.pick(np.flatnonzero(present == 0)),
+            "Constant": self.names.pick(np.flatnonzero((present > 0) & ~(spread > 0))),
+        }
+        sentences = [f"{fault}: {listing(names)}." for fault, names in faults.items() if names]
+        codes = [*filter(None, map(code_sentence, self.names, self.cases.variables))][:_MOST_LISTED]
+        try:
+            require_memory(16 * len(self.names) ** 2, f"Comparing each pair of {len(self.names):,} variables")
+        except SycError as refusal:
+            yield Text("\n".join([*(sentences + codes or [_NO_CONSTANT]), f"{refusal.message} It was left out."]))
+            return
         found = moments(self.cases)
         pairs = np.argwhere(np.tril((np.abs(found.correlation) >= self.near - 1e-12) & (found.counts > 2), -1))
         pairs = pairs[np.argsort(-np.abs(found.correlation[*pairs.T]), kind="stable")]
         apart = np.argwhere(np.tril((found.counts == 0) & np.outer(present > 0, present > 0)))
-        faults = {
-            "No values": self.names.pick(np.flatnonzero(present == 0)),
-            "Constant": self.names.pick(np.flatnonzero((present > 0) & ~(spread > 0))),
-            "Never present together": [f"{self.names[j]} with {self.names[i]}" for i, j in apart],
-        }
-        sentences = [f"{fault}: {listing(names)}." for fault, names in faults.items() if names]
-        sentences += [*filter(None, map(code_sentence, self.names, self.cases.variables))][:_MOST_LISTED]
-        if not sentences:
-            sentences.append("No variable is constant.")
+        if len(apart):
+            named = listing(f"{self.names[j]} with {self.names[i]}" for i, j in apart)
+            sentences.append(f"Never present together: {named}.")
+        sentences = sentences + codes or [_NO_CONSTANT]
         if len(pairs) == 0:
             sentences.append(f"No two variables correlate {self.near:g} or more in size.")
         yield Text("\n".join(sentences))
