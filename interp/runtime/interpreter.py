@@ -140,7 +140,7 @@ class Interpreter:
                     case Branch():
                         self._branch(step)
                     case TypedData():
-                        self._execute(step.head, step.rows)
+                        self._execute(step.head, typed=step.rows)
                     case SycError():
                         raise step
             except SycError as error:
@@ -236,7 +236,7 @@ class Interpreter:
         return value
 
     def _execute(
-        self, statement: Statement, typed: Source | None = None, cases: NDArray[np.bool_] | None = None
+        self, statement: Statement, cases: NDArray[np.bool_] | None = None, typed: Source | None = None
     ) -> None:
         call = self._call(statement)
         if call is None:
@@ -290,6 +290,9 @@ class Interpreter:
         assert call is not None, "FOR, WHILE and IF are never skipped"
         return call
 
+    def _condition(self, head: Statement) -> tree.Node:
+        return self._head(head).arguments[0]
+
     def _loop(self, loop: Loop) -> None:
         call = self._head(loop.head)
         if call.command.shape == "loop":
@@ -300,7 +303,7 @@ class Interpreter:
         self.on_error = None
         try:
             with self._inside(call.span, lambda: f"in pass {passes} of the WHILE at {call.span.place}"):
-                while self._decide(self._head(loop.head).arguments[0]) == 1:
+                while self._decide(self._condition(loop.head)) == 1:
                     passes += 1
                     self._steps(loop.body)
         finally:
@@ -309,7 +312,8 @@ class Interpreter:
     def _count(self, call: Call, body: tuple[Step, ...]) -> None:
         counters, name = self.runtime.counters, text_of(call.arguments[0])
         key = name.casefold()
-        first, last, step = [*map(Scope(self.runtime).number, call.arguments[1:]), 1.0][:3]
+        first, last, *given_step = map(Scope(self.runtime).number, call.arguments[1:])
+        step = given_step[0] if given_step else 1.0
         if key in counters:
             raise SycError(f"{name} already counts an enclosing loop.", call.arguments[0].span)
         if step == 0 or not np.isfinite((last - first) / step):
@@ -326,28 +330,24 @@ class Interpreter:
             counters.pop(key, None)
 
     def _decide(self, condition: tree.Node) -> float:
+        """1 if it holds, 0 if it does not, and NaN if it is missing."""
         value = Scope(self.runtime).evaluate(condition)
         if value.matrix.shape != (1, 1):
             raise SycError("A condition must be one number here.", value.label)
         return float(abs(np.sign(value.numbers()[0, 0])))
 
     def _branch(self, branch: Branch) -> None:
-        state = self.runtime.state
-        if state.data and self._is_casewise(branch):
-            before = vars(state).copy()
-            try:
-                self._branch_by_case(branch, np.ones(state.data.table.height, bool))
-            except BaseException as failure:
-                vars(state).update(before)
-                raise _for_the_user(failure, branch.arms[0].head.span) from None
+        data = self.runtime.state.data
+        if data and self._is_casewise(branch):
+            self._branch_by_case(branch, data.table.height)
             return
         steps = self._chosen_steps(branch)
-        with self._inside(branch.arms[0].head.span, str):
+        with self._inside(branch.arms[0].head.span, lambda: ""):  # An IF adds nothing to an error's trail.
             self._steps(steps)
 
     def _chosen_steps(self, branch: Branch) -> tuple[Step, ...]:
         for arm in branch.arms:
-            verdict = self._decide(self._head(arm.head).arguments[0])
+            verdict = self._decide(self._condition(arm.head))
             if verdict != 0:
                 return arm.body if verdict == 1 else ()
         return branch.otherwise
@@ -358,32 +358,17 @@ class Interpreter:
         command = self._command_of(step)
         return command is not None and command.is_casewise
 
-    def _branch_by_case(self, branch: Branch, cases: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Run each arm on the cases that it applies to. Gives the cases that no DELETE has removed."""
-        left, undecided = np.ones(len(cases), bool), cases
-        for arm in branch.arms:
-            condition, verdict = self._head(arm.head).arguments[0], np.full(len(cases), np.nan)
-            with blame(condition.span):
-                scope = Scope(self.runtime, self.runtime.data.table, undecided[left])
-                verdict[left] = scope.truth(condition)
-            chosen, undecided = undecided & (verdict == 1), undecided & (verdict == 0)
-            # A condition on variables runs even for no case, so that the same variables are made from any data.
-            if chosen.any() or scope.variables_read:
-                self._steps_by_case(arm.body, chosen, left)
-            if not (undecided.any() or scope.variables_read):
-                return left
-        self._steps_by_case(branch.otherwise, undecided, left)
-        return left
+    def _branch_by_case(self, branch: Branch, height: int) -> None:
+        """Run all of it, or leave the state as it was."""
+        from interp.runtime.casewise import CasewiseIf
 
-    def _steps_by_case(self, steps: tuple[Step, ...], cases: NDArray[np.bool_], left: NDArray[np.bool_]) -> None:
-        """Cases that are deleted are struck from `left`."""
-        for step in steps:
-            if isinstance(step, Branch):
-                left[left] = self._branch_by_case(step, cases[left])
-            elif isinstance(step, Statement):
-                self._execute(step, cases=cases[left])
-                if self.runtime.data.table.height < left.sum():
-                    left &= ~cases
+        state = self.runtime.state
+        before = vars(state).copy()
+        try:
+            CasewiseIf(self.runtime, self._condition, self._execute).run(branch, np.ones(height, bool))
+        except BaseException as failure:
+            vars(state).update(before)
+            raise _for_the_user(failure, branch.arms[0].head.span) from None
 
 
 def _for_the_user(failure: BaseException, span: Span) -> BaseException:
