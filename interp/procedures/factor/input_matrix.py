@@ -1,4 +1,4 @@
-"""The matrix to be factored: from cases or from a file of correlations, and refused where it is improper."""
+"""The matrix to be factored: from cases or from a stored matrix, and refused where it is improper."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ import numpy as np
 
 from interp.declarations.options import Option, Options, whole
 from interp.errors import SycError, counted, listing
-from interp.formats import squares
 from interp.limits import require_memory
 from interp.model.data import Variable, names_of
 from interp.model.matrix import Floats, a_matrix_of
-from interp.model.names import Names, legalised
+from interp.model.names import Names
 from interp.procedures.correlating import cases_sentence, perfect_pairs
 from interp.runtime.dataset import Dataset, Group
 from interp.runtime.state import Runtime
@@ -149,13 +148,24 @@ class InputMatrix:
         return f"{listing(dependent)} are linearly dependent"
 
 
+class _Formed(NamedTuple):
+    """A matrix as the data give it, before it is known to be proper."""
+
+    matrix: Floats
+    n: float | None
+    remark: str
+    doubts: Sequence[str] = ()
+    cases: Cases | None = None
+    sample: Sample | None = None
+    gaps: Gaps | None = None
+
+
 def input_matrix(
     runtime: Runtime, options: Options, chosen: Sequence[Variable], group: Group, usual: str = "CORR"
 ) -> InputMatrix:
     measure_name, noun = _MATRICES[options.chosen("matrix", usual)]
-    deletion, gaps, is_smoothed = options.chosen("deletion", "LISTWISE"), None, False
-    data, measure = runtime.data, MEASURES[measure_name]
-    names, cases, sample, doubts = names_of(chosen), None, None, []
+    deletion = options.chosen("deletion", "LISTWISE")
+    data, measure, names = runtime.data, MEASURES[measure_name], names_of(chosen)
     if len(names) > max(group.size, _FEWEST_WIDE) and not (data.is_matrix or measure.is_latent or deletion == "FIML"):
         cases = group.cases(chosen)
         cases = cases._replace(variables=cases.block(slice(None)))
@@ -165,55 +175,72 @@ def input_matrix(
     require_memory(20 * len(names) ** 2, f"Factoring {len(names):,} variables")
     if data.is_matrix:
         options.allow_only_if("FIML", False, "cases as the data")
-        n = options["N"] or data.table.traits.cases
-        matrix = _rescaled(data, _stored_matrix(data, chosen, group), measure, n)
-        remarks = [f"Input: {a_matrix_of(data.table.traits.kind)}" + (f", N = {n:,.0f}." if n else "; N is not known.")]
+        formed = _from_a_matrix(data, chosen, group, measure, options["N"] or data.table.traits.cases)
     else:
         options.allow_only_if("N", False, _COUNTED)
-        cases = group.cases(chosen)
-        found = associate(measure_name, cases, names, pairwise=deletion != "LISTWISE")
-        matrix, n, moments = found.matrix, found.fewest, found.moments
-        sample = Sample(found.used, found.kept, moments.means, moments.deviations, moments.counts)
-        remarks = [cases_sentence(data, cases, found.used, n, deletion)]
-        if constant := names.pick(np.flatnonzero(np.diag(matrix) <= 0)):
-            raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out.")
-        if measure.is_latent:
-            doubts = list(perfect_pairs(matrix, names))
-        if deletion == "FIML":
-            from interp.procedures.factor.gaps import Gaps
+        formed = _from_cases(data, names, group.cases(chosen), measure_name, deletion)
+    return _with_eigenvalues(formed, names, measure_name, noun, may_smooth="SMOOTH" in options)
 
-            require_memory(5 * len(names) * cases.size, "FIML")
-            gaps, doubts = Gaps(found.used, measure.kind == "COVARIANCE"), list(_thinly_covered(found, names))
-            matrix, n = gaps.matrix_of(gaps.saturated), found.used.total
+
+def _from_a_matrix(
+    data: Dataset, chosen: Sequence[Variable], group: Group, measure: Measure, n: float | None
+) -> _Formed:
+    from interp.procedures.factor.stored_matrix import stored_matrix
+
+    size = f", N = {n:,.0f}" if n else "; N is not known"
+    remark = f"Input: {a_matrix_of(data.table.traits.kind)}{size}."
+    return _Formed(stored_matrix(data, chosen, group, measure, n), n, remark)
+
+
+def _from_cases(data: Dataset, names: Names, cases: Cases, measure: str, deletion: str) -> _Formed:
+    found = associate(measure, cases, names, pairwise=deletion != "LISTWISE")
+    sample = Sample(found.used, found.kept, found.moments.means, found.moments.deviations, found.moments.counts)
+    remark = cases_sentence(data, cases, found.used, found.fewest, deletion)
+    if constant := names.pick(np.flatnonzero(np.diag(found.matrix) <= 0)):
+        raise SycError(f"{listing(constant)} is constant over the cases used.", hint="Leave it out.")
+    if deletion != "FIML":
+        doubts = list(perfect_pairs(found.matrix, names)) if MEASURES[measure].is_latent else []
+        return _Formed(found.matrix, found.fewest, remark, doubts, cases, sample)
+    from interp.procedures.factor.gaps import Gaps
+
+    require_memory(5 * len(names) * cases.size, "FIML")
+    gaps = Gaps(found.used, MEASURES[measure].kind == "COVARIANCE")
+    doubts = list(_thinly_covered(found, names))
+    return _Formed(gaps.matrix_of(gaps.saturated), found.used.total, remark, doubts, cases, sample, gaps)
+
+
+def _with_eigenvalues(formed: _Formed, names: Names, measure: str, noun: str, may_smooth: bool) -> InputMatrix:
+    """A matrix that has a negative one is smoothed or refused."""
+    matrix, remarks = formed.matrix, [formed.remark]
     correlation = standardised(matrix)
     values = lapack.eigvalsh(correlation)
-    if diagnostics.is_indefinite(values):
-        if "SMOOTH" not in options:
-            raise _indefinite(correlation, values[0], names, measure, is_stored=data.is_matrix)
-        matrix, rough, is_smoothed = diagnostics.smoothed(matrix), correlation, True
-        correlation = standardised(matrix)
-        change = np.abs(correlation - rough).max()
+    is_indefinite = bool(diagnostics.is_indefinite(values))
+    if is_indefinite:
+        if not may_smooth:
+            raise _indefinite(correlation, values[0], names, MEASURES[measure], is_stored=formed.cases is None)
+        matrix = diagnostics.smoothed(matrix)
+        smoothed = standardised(matrix)
+        change = np.abs(smoothed - correlation).max()
         remarks.append(
             f"Smoothed: the least eigenvalue was {values[0]:.4g}. The largest change in a correlation is {change:.4g}."
         )
-        values = lapack.eigvalsh(correlation)
+        values = lapack.eigvalsh(smoothed)
     rank = int(diagnostics.rank(values))
-    eigenvalues = graded_eigen(matrix)[0] if measure.kind == "COVARIANCE" else values[::-1]
-    eigenvalues = np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0)
+    eigenvalues = graded_eigen(matrix)[0] if MEASURES[measure].kind == "COVARIANCE" else values[::-1]
     return InputMatrix(
-        names,
-        measure_name,
-        noun,
-        matrix,
-        eigenvalues,
-        rank,
-        n,
-        remarks,
-        doubts,
-        cases,
-        sample,
-        is_smoothed,
-        gaps,
+        names=names,
+        measure=measure,
+        noun=noun,
+        square=matrix,
+        eigenvalues=np.where(np.arange(len(names)) < rank, np.maximum(eigenvalues, 0), 0),
+        rank=rank,
+        n=formed.n,
+        remarks=remarks,
+        doubts=list(formed.doubts),
+        cases=formed.cases,
+        sample=formed.sample,
+        is_smoothed=is_indefinite,
+        gaps=formed.gaps,
     )
 
 
@@ -256,60 +283,3 @@ def _indefinite(correlation: Floats, least: float, names: Names, measure: Measur
         f" It involves {listing(names.pick(diagnostics.involved(correlation, 1, 0.5)))}.",
         hint=f"{cause} SMOOTH repairs the matrix, and says by how much.",
     )
-
-
-def _stored_rows(data: Dataset, chosen: Sequence[Variable], group: Group) -> list[int]:
-    """The group's row for each variable: by the rows' labels, or else in the order of the columns."""
-    table, names = data.table.take_rows(group.rows), names_of(chosen)
-    labels = table.row_names or next((each.values for each in table if each.type != "numbers"), ())
-    by_name, variables = Names(map(legalised, labels)), names_of(data.analysable())
-    if set(names.keys) <= set(by_name.keys) and not by_name.repeated():
-        return [by_name.require(name, "row") for name in names]
-    if table.height == len(variables) and set(names) <= set(variables):
-        return [variables.require(name, "variable") for name in names]
-    hint = "If the file holds a matrix for each group, name its grouping variables in BY."
-    raise SycError(
-        f"The matrix has {counted(table.height, 'row')} for {counted(len(variables), 'variable')}.", hint=hint
-    )
-
-
-def _stored_matrix(data: Dataset, chosen: Sequence[Variable], group: Group) -> Floats:
-    """The full matrix of the chosen variables, from either triangle or both."""
-    rows, names = _stored_rows(data, chosen, group), names_of(chosen)
-    is_correlation = data.table.traits.kind == "CORRELATION"
-    values = np.column_stack([variable.numbers()[group.rows][rows] for variable in chosen])
-    if is_correlation:
-        np.fill_diagonal(values, np.nan_to_num(np.diag(values), nan=1))
-    values = squares.completed(values)
-    full: Floats = (values + values.T) / 2
-    faults = {
-        "is missing": np.isnan(full),
-        "differs above and below the diagonal": squares.disagreements(values),
-        "is not a positive variance": np.diag(np.diag(full) <= 0),
-    }
-    if is_correlation:
-        faults["is on the diagonal, and should be 1"] = np.diag(np.abs(np.diag(full) - 1) > 1e-6)
-    for fault, cells in faults.items():
-        if cells.any():
-            i, j = np.argwhere(cells)[0]
-            hint = (
-                "Mend a slip in the file. If the halves hold different things, empty one." if "differs" in fault else ""
-            )
-            raise SycError(f"The matrix's value for {names[i]} and {names[j]} {fault}.", hint=hint)
-    return full
-
-
-def _rescaled(data: Dataset, matrix: Floats, measure: Measure, n: float | None) -> Floats:
-    kind = data.table.traits.kind
-    if kind == "DISSIMILARITY":
-        raise SycError("Dissimilarities cannot be factored.")
-    if measure.kind == "CORRELATION" and not measure.is_latent:
-        return standardised(matrix)
-    if measure.is_latent or kind == "CORRELATION":
-        needs = "cases" if measure.is_latent else "cases or covariances"
-        raise SycError(f"That needs {needs}, and the data are {a_matrix_of(kind)}.", hint="CORR factors it as it is.")
-    if kind == "SSCP":
-        if not n:
-            raise SycError("Covariances come from sums of squares only with the number of cases.", hint="Add N=n.")
-        return matrix / (n - 1)
-    return matrix
