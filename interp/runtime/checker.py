@@ -23,6 +23,8 @@ from interp.syntax.blocks import Branch, Loop, Reader, Step, TypedData
 from interp.syntax.statements import Lines, Statement
 from interp.syntax.tree import text_of
 
+_DEEPEST_SUBMIT_FOLLOWED = 30
+
 
 class Checker:
     def __init__(self, runtime: Runtime, on_error: Callable[[SycError], None]) -> None:
@@ -64,14 +66,15 @@ class Checker:
             self.runtime.warn(error.message, call.span)
             self.outline.lose_track()
             return
-        key = (path.resolve(), frozenset(self.runtime.tokens.items()))
-        if key[0] in self._open_files:
+        file = path.resolve()
+        key = (file, frozenset(self.runtime.tokens.items()))
+        if file in self._open_files:
             self.runtime.warn(f"{path.name} submits itself.", call.span)
-        elif key in self._checked or len(self._open_files) > 30:
+        elif key in self._checked or len(self._open_files) > _DEEPEST_SUBMIT_FOLLOWED:
             self.outline.lose_track()
         else:
             self._checked.add(key)
-            self._open_files.append(key[0])
+            self._open_files.append(file)
             try:
                 with self.runtime.storage.folders.beside(path):
                     self._steps(Reader(Lines(str(path), read_text(path)), self.runtime.catalog.role))
@@ -108,7 +111,7 @@ class Checker:
         head, before = loop.head, self.runtime.counters
         self._statement(head)
         is_for = self.runtime.catalog.role(head.word.text) == "FOR"
-        counter = head.part(head.word.end, head.end).word.text if is_for else ""
+        counter = head.after_word.word.text if is_for else ""
         self.runtime.counters = {**before, counter.casefold(): 1.0}
         self._steps(loop.body)
         self.runtime.counters = before

@@ -50,7 +50,7 @@ Step = Statement | Loop | Branch | TypedData | SycError
 
 _CLOSERS = {"FOR": "NEXT", "WHILE": "ENDWHILE", "IF": "ENDIF"}
 _OPENERS = {"NEXT": "FOR", "ENDWHILE": "WHILE", "ENDIF": "IF", "ELSE": "IF", "ELSEIF": "IF"}
-# THEN and ELSE are keywords only after a value, so a variable may have either role.
+# THEN and ELSE are keywords only after a value, so a variable may have either name.
 _THEN = re.compile(r"(?<=[\w)\]$.])(?<!\bAND)(?<!\bOR)(?<!\bNOT)\s*\b(THEN)\b", re.IGNORECASE)
 _ELSE = re.compile(r"(?<=[\w)\]$.])\s+(ELSE)\s+(?=[A-Za-z])", re.IGNORECASE)
 
@@ -134,7 +134,7 @@ class Reader:
         position = self.lines.next, self.lines.unfinished
         following = self.lines.statement()
         if following and self._role(following) == "ELSE":
-            rest = following.part(following.word.end, following.end)
+            rest = following.after_word
             if rest.text and not rest.text.upper().endswith("THEN"):
                 return rest
         self.lines.next, self.lines.unfinished = position
@@ -151,15 +151,14 @@ class Reader:
         """The steps after ELSE, if that is the closer, and the ENDIF."""
         if closer is None or self._role(closer) == "ENDIF":
             return (), closer
+        on_its_line: list[Step] = []
         if self._role(closer) == "ELSEIF":
-            first: Step | None = SycError(
-                "An ELSEIF ends with THEN, and its commands go on the next lines.", closer.span
-            )
-        else:
-            rest = closer.part(closer.word.end, closer.end)
-            first = self._step(rest, depth) if rest.text else None
-        more, closer = self._body(depth, "ENDIF")
-        return more if first is None else (first, *more), closer
+            message = "An ELSEIF ends with THEN, and its commands go on the next lines."
+            on_its_line.append(SycError(message, closer.span))
+        elif closer.after_word.text:
+            on_its_line.append(self._step(closer.after_word, depth))
+        below, end = self._body(depth, "ENDIF")
+        return (*on_its_line, *below), end
 
 
 def structural_fault(step: Step) -> SycError | None:
@@ -173,8 +172,8 @@ def structural_fault(step: Step) -> SycError | None:
 def _misclosed(head: Statement, role: str, closer: Statement | None) -> SycError | None:
     if closer is None:
         return SycError(f"This {role} has no {_CLOSERS[role]}.", head.word)
-    rest = closer.part(closer.word.end, closer.end)
-    counter = head.part(head.word.end, head.end).word.text
-    if rest.text.upper() not in ("", {"FOR": counter.upper(), "IF": "IF"}.get(role)):
+    rest = closer.after_word
+    may_follow = {"FOR": head.after_word.word.text.upper(), "IF": "IF"}  # As in NEXT i, and END IF.
+    if rest.text and rest.text.upper() != may_follow.get(role):
         return SycError(f"{rest.text} does not belong to the {role} on line {head.span.line}.", rest.span)
     return None

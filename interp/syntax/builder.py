@@ -70,7 +70,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         return self.name(parts), *parts[2::2]
 
     def terms(self, parts: list[Any]) -> tuple[Node, ...]:
-        left, right = parts[0] if len(parts) > 1 else (), parts[-1]
+        left = parts[0] if len(parts) > 1 else ()
+        right = parts[-1]
         return (tree.Terms(parts[0][0].span.through(right[-1].span), left, right),)
 
     def side(self, parts: list[Any]) -> tuple[tree.Term, ...]:
@@ -139,7 +140,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def inside(self, parts: list[Any]) -> tuple[list[list[Node]], tuple[Node, ...] | None]:
         """The runs before a semicolon, and the entries after it if there is one."""
-        return (parts[:-2], parts[-1]) if len(parts) > 1 and isinstance(parts[-2], Token) else (parts, None)
+        has_semicolon = len(parts) > 1 and isinstance(parts[-2], Token)
+        return (parts[:-2], parts[-1]) if has_semicolon else (parts, None)
 
     def apply(self, parts: list[Any]) -> Node:
         name, (runs, columns) = self.name(parts), parts[-2]

@@ -18,9 +18,8 @@ def explain(start: int | None, text: str, whole: Span, shape: Shape) -> SycError
 
     bare = without_strings(text)
     if quote := re.search("['\"]", bare):
-        hint = (
-            "The transpose is TRP(m)." if re.search(r"[\w)\]]'", text[: quote.end()][-2:]) and shape != "words" else ""
-        )
+        is_prime = shape != "words" and re.search(r"[\w)\]]'$", text[: quote.end()])
+        hint = "The transpose is TRP(m)." if is_prime else ""
         return SycError("This quote is never closed.", at(quote.start()), hint=hint)
     unclosed, stray = brackets(bare)
     if stray is not None:

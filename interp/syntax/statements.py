@@ -42,6 +42,11 @@ class Statement:
         found = _WORD.match(self.code, self.start, self.end)
         return Span(self.source, self.start, found.end() if found else self.start)
 
+    @property
+    def after_word(self) -> Statement:
+        """All that follows the command's name."""
+        return self.part(self.word.end, self.end)
+
     def part(self, start: int, end: int) -> Statement:
         piece = self.code[start:end]
         start += len(piece) - len(piece.lstrip())
@@ -160,17 +165,19 @@ def _after_prompt(line: str) -> int:
 def _without_continuation_commas(code: str) -> str:
     """Blank each comma that only continues a line. One that also parts a function's arguments stays."""
     bare, kept = without_strings(code), list(code)
-    in_call: list[bool] = []
+    in_call: list[bool] = []  # For each bracket that is open, whether a name stands before it.
     for found in re.finditer(r"[][()]|,(?=[ \t]*(?:\n\s*(\S?)|$))", bare):
         before = bare[max(found.start() - 80, 0) : found.start()]
         if found[0] in "([":
             in_call.append(before[-1:].isalnum())
-        elif found[0] != ",":
-            del in_call[-1:]
-        elif not (in_call[-1:] == [True] and _parts_arguments(before.rstrip()[-1:], found[1] or ")")):
+        elif found[0] in ")]":
+            if in_call:
+                in_call.pop()
+        elif not (in_call and in_call[-1] and _parts_arguments(before.rstrip()[-1:], found[1] or ")")):
             kept[found.start()] = " "
     return "".join(kept)
 
 
 def _parts_arguments(before: str, after: str) -> bool:
+    """Whether a comma between these characters has a value on either side."""
     return before not in "+-*/#^|<>=,;(" and after not in "+*/#^|<>=,;)"
