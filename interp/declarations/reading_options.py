@@ -42,51 +42,62 @@ def _contradict(first: Given, second: Given) -> bool:
 
 
 def _each_given(command: Command, tail: tuple[Node, ...]) -> Iterator[Given]:
+    """`waiting` holds the words that are still to be read, with the next one last."""
     waiting = list(reversed(tail))
+    quoted = next((option for option in command.options if option.is_quoted_text), None)
+    other = next((option for option in command.options if option.is_any_other_word), None)
     while waiting:
         word = waiting.pop()
-        quoted = next((option for option in command.options if option.is_quoted_text), None)
         if quoted and isinstance(word, tree.String):
             yield Given(quoted, word.text, word.span)
-            continue
-        assigned = bool(waiting) and isinstance(waiting[-1], tree.Symbol)
-        other = next((option for option in command.options if option.is_any_other_word), None)
-        if other and not assigned and isinstance(word, tree.Name) and not command.option(word.text):
+        elif (
+            other
+            and not _is_next(waiting, tree.Symbol)
+            and isinstance(word, tree.Name)
+            and not command.option(word.text)
+        ):
             yield Given(other, word.text, word.span)
-            continue
-        option = _option(command, word)
-        if assigned:
-            sign = waiting.pop()
-            if not option.takes_value:
-                raise SycError(f"{option.name} takes no value.", sign.span)
-        elif not option.takes_value:
-            yield Given(option, True, word.span)
-            continue
-        elif option.bare is not None and not (option.number and waiting and isinstance(waiting[-1], tree.Number)):
-            yield Given(option, option.bare, word.span)
-            continue
-        if not waiting or (len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)):
-            raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
-        if option.text == "variable":
-            value = waiting.pop()
-            yield Given(option, [value], word.span.through(value.span))
-            continue
-        if option.text in ("variables", "values", "styles"):
-            listed = _up_to_the_next_option(command, option, waiting)
-            yield Given(option, listed, word.span.through(listed[-1].span))
-            continue
-        value = waiting.pop()
-        yield Given(option, _value(option, value), word.span.through(value.span))
+        else:
+            yield _named_option(command, word, waiting)
+
+
+def _is_next(waiting: list[Node], kind: type[Node]) -> bool:
+    return bool(waiting) and isinstance(waiting[-1], kind)
+
+
+def _next_is_assigned(waiting: list[Node]) -> bool:
+    """Whether the next word has an equals sign after it, and so is another option's name."""
+    return len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol)
+
+
+def _named_option(command: Command, word: Node, waiting: list[Node]) -> Given:
+    """The option that a word names, with any value that it takes from the words that are waiting."""
+    option = _option(command, word)
+    if _is_next(waiting, tree.Symbol):
+        sign = waiting.pop()
+        if not option.takes_value:
+            raise SycError(f"{option.name} takes no value.", sign.span)
+    elif not option.takes_value:
+        return Given(option, True, word.span)
+    elif option.bare is not None and not (option.number and _is_next(waiting, tree.Number)):
+        return Given(option, option.bare, word.span)
+    if not waiting or _next_is_assigned(waiting):
+        raise SycError(f"{option.name} needs a value.", word.span, hint=f"It is written {option.usage}.")
+    if option.text in ("variables", "values", "styles"):
+        listed = _up_to_the_next_option(command, option, waiting)
+        return Given(option, listed, word.span.through(listed[-1].span))
+    node = waiting.pop()
+    return Given(option, _value(option, node), word.span.through(node.span))
 
 
 def _up_to_the_next_option(command: Command, owner: Option, waiting: list[Node]) -> list[Node]:
-    """A list ends at an option's whole name, or at a word that is given a value. `waiting` is in reverse.
+    """A list ends at an option's whole name, or at a word that is given a value.
 
     Styles are numbers and a few known words, so they end at an option that is cut short too.
     """
     names, listed = {option.name for option in command.options}, [waiting.pop()]
     while waiting and (word := waiting[-1].span.text.upper()) not in names:
-        if len(waiting) > 1 and isinstance(waiting[-2], tree.Symbol):
+        if _next_is_assigned(waiting):
             break
         if owner.text == "styles" and any(name.startswith(word) for name in names):
             break
@@ -102,9 +113,11 @@ def _option(command: Command, word: Node) -> Option:
 
 
 def _value(option: Option, node: Node) -> Any:
+    if option.text == "variable":
+        return [node]
+    if option.text == "text":
+        return spelled(node.value) if isinstance(node, tree.Number) else text_of(node, "quoted text")
     if option.text:
-        if option.text == "text":
-            return spelled(node.value) if isinstance(node, tree.Number) else text_of(node, "quoted text")
         return new_name(node, "matrix")
     if option.number and isinstance(node, tree.Number):
         return in_bounds(option, node.value, node.span)
