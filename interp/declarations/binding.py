@@ -67,13 +67,15 @@ def options_slash(catalog: Catalog, command: Command, statement: Statement, modu
 
 def _end_of_formula(command: Command, bare: str) -> int:
     """At a semicolon outside brackets. A slash will do too, where an option follows."""
-    # Where the slash is only a slip for the semicolon, x/width must stay a division.
-    whole = (rf"{option.name}\s*=" for option in command.options)
-    names = "|".join(
-        whole if command.options_mark == ";" else (each.name[:SHORTEST_PREFIX] for each in command.options)
-    )
+    if command.options_mark == ";":
+        # The slash is then only a slip for the semicolon, and x/width must stay a division.
+        starts = [rf"{option.name}\s*=" for option in command.options]
+    else:
+        starts = [option.name[:SHORTEST_PREFIX] for option in command.options]
+    names = "|".join(starts)
     for found in re.finditer(rf";|/(?=\s*(?:{names}))", bare, re.IGNORECASE):
-        if not brackets(bare[: found.start()])[0]:
+        unclosed, _ = brackets(bare[: found.start()])
+        if not unclosed:
             return found.start()
     return len(bare)
 
@@ -94,9 +96,12 @@ def _without_unheeded(command: Command, statement: Statement, start: int) -> tup
 
 
 def _ends_file_name(options: Iterable[Option], before: str, after: str) -> bool:
+    """Whether a slash between these texts starts the options, as in `f /S` and `f/SCORES` but not in `data/f`."""
     following = re.split(r"[\s=,]", after)[0]
-    if not following or not before.strip():
-        return not following
+    if not following:
+        return True
+    if not before.strip():
+        return False
     if before[-1].isspace():
         return not re.search(r"[/.]", following)
     word, name = following.upper(), before.split()[-1]

@@ -37,14 +37,10 @@ class Catalog:
         self._chapters, self._listings = chapters, listings
         general = [command for chapter in chapters.values() for command in chapter]
         general += [each.entry for each in listings if each.entry]
-        unloaded = {names: each for each in listings for names in each.everywhere}
-        all_names = [
-            *(command.names for command in general),
-            *(names for each in listings for names in each.everywhere),
-        ]
-        self._spellings = _unique_spellings(all_names)
+        unloaded = [(names, each) for each in listings for names in each.everywhere]
+        self._spellings = _unique_spellings([command.names for command in general] + [names for names, _ in unloaded])
         self._general = {command.name: command for command in general}
-        self._homes = {names.partition("|")[0]: home for names, home in unloaded.items()}
+        self._homes = {names.partition("|")[0]: home for names, home in unloaded}
         self._modules = {each.entry.name: each for each in listings if each.entry}
         self._loaded: dict[Listing, Procedure] = {}
 
@@ -78,6 +74,9 @@ class Catalog:
 
     def commands(self) -> list[Command]:
         return [command for chapter in self.chapters().values() for command in chapter]
+
+    def _of_modules(self) -> list[Command]:
+        return [command for command in self.commands() if command.module]
 
     def usable(self, module: str) -> dict[str, Command]:
         """The commands that work in a module, by each of their names."""
@@ -116,13 +115,11 @@ class Catalog:
         if command := _named(word, own, may_be_short=not is_whole):
             return command
         if word in FOREIGN and word not in self._spellings:
-            modules = (
-                [command for command in self.commands() if command.module] if FOREIGN[word].kind == "command" else []
-            )
-            return _named(word, modules, may_be_short=False) or FOREIGN[word]
+            ours = self._of_modules() if FOREIGN[word].kind == "command" else []
+            return _named(word, ours, may_be_short=False) or FOREIGN[word]
         if name := expand_abbreviation(word, self._spellings):
             return self._general_command(name)
-        elsewhere = _named(word, [command for command in self.commands() if command.module])
+        elsewhere = _named(word, self._of_modules())
         return elsewhere or FOREIGN.get(expand_abbreviation(word, _FOREIGN_SPELLINGS) or "")
 
     def command(self, statement: Statement, module: str) -> Command:
@@ -154,9 +151,8 @@ class Catalog:
         if module in self._spellings or module not in FOREIGN:
             return False
         if isinstance(meaning, Command):
-            return meaning.module != "" or (
-                meaning.takes_save_forms and "/" in statement.text and "MAT" not in statement.text.upper()
-            )
+            saves_its_results = meaning.takes_save_forms and "/" in statement.text
+            return meaning.module != "" or (saves_its_results and "MAT" not in statement.text.upper())
         return meaning is None or meaning.kind == "command"
 
     def refuse_if_cut_short(self, statement: Statement, variables: NameIndex) -> None:
