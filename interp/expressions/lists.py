@@ -13,6 +13,8 @@ from interp.syntax.tree import Node
 
 NumberOf = Callable[[Node], float]
 
+_NO_RANGE_OF_NEW_NAMES = "A range of new names needs one stem and two numbers, as in q1..q20."
+
 
 def ambiguous(name: str, one: str, other: str) -> SycError:
     return SycError(f"{name} could be {one} or {other} of that name.", hint="Give one of them another name.")
@@ -29,15 +31,22 @@ def spelled_names(node: Node, number_of: NumberOf) -> list[str]:
     match node:
         case tree.Name() | tree.String():
             return [node.text]
-        case tree.Apply(name=name, arguments=(tree.Range(first=first, last=last),)):
-            return [f"{name.text}({number})" for number in counting(first, last, number_of)]
-        case tree.Apply(name=name, arguments=(tree.Chain(first=tree.Number() as first, rest=((minus, last),)),)) if (
-            minus.text == "-" and isinstance(last, tree.Number)
-        ):
-            return [f"{name.text}({number})" for number in counting(first, last, number_of)]
         case tree.Apply(name=name, arguments=(index,)):
+            if ends := _ends_of_range(index):
+                return [f"{name.text}({number})" for number in counting(*ends, number_of)]
             return [f"{name.text}({spelled(number_of(index))})"]
     raise SycError("A name is needed here.", node.span)
+
+
+def _ends_of_range(index: Node) -> tuple[Node, Node] | None:
+    """Of `1..5`, or of `1-5`, which between two plain numbers is no subtraction."""
+    if isinstance(index, tree.Range):
+        return index.first, index.last
+    if isinstance(index, tree.Chain) and len(index.rest) == 1:
+        operator, last = index.rest[0]
+        if operator.text == "-" and isinstance(index.first, tree.Number) and isinstance(last, tree.Number):
+            return index.first, last
+    return None
 
 
 def new_names(nodes: Sequence[Node], number_of: NumberOf) -> list[str]:
@@ -47,7 +56,7 @@ def new_names(nodes: Sequence[Node], number_of: NumberOf) -> list[str]:
         if isinstance(node, tree.Range):
             (stem, first), (other, last) = (_stem_and_number(end.span) for end in (node.first, node.last))
             if stem.casefold() != other.casefold():
-                raise SycError("A range of new names needs one stem and two numbers, as in q1..q20.", node.span)
+                raise SycError(_NO_RANGE_OF_NEW_NAMES, node.span)
             numbers = counting(tree.Number(node.span, int(first)), tree.Number(node.span, int(last)), number_of)
             names += [stem.format(str(number).zfill(len(first))) for number in numbers]
         else:
@@ -96,5 +105,5 @@ def _stem_and_number(span: Span) -> tuple[str, str]:
     digits, ending = body[len(stem) :], text[len(body) :]
     has_braces = "{" in text or "}" in text
     if not stem or not 1 <= len(digits) <= 9 or has_braces:
-        raise SycError("A range of new names needs one stem and two numbers, as in q1..q20.", span)
+        raise SycError(_NO_RANGE_OF_NEW_NAMES, span)
     return stem + "{}" + ending, digits

@@ -123,19 +123,22 @@ def _random(distribution: Distribution) -> Callable[..., Matrix]:
 
 def _functions(distribution: Distribution) -> Iterator[Function]:
     letter, title, parameters = distribution.letter, distribution.title, distribution.parameters
-    after = f"[,{parameters}]" if distribution.defaults else f",{parameters}"
-    values = "" if distribution.defaults else ", 5" * len(parameters.split(","))
+    if distribution.defaults:
+        after_x, of_random = f"[,{parameters}]", f"[{parameters}]"
+        values, random_values = [], ["M(2,3,0)", "1"]
+    else:
+        after_x, of_random = f",{parameters}", parameters
+        values = ["5" for _ in parameters.split(",")]
+        random_values = ["M(2,3,5)", *values[1:]]
     for suffix, first, help, formula in (
         ("CF", "x", f"The probability that a {title} variable is below x.", distribution.cumulative),
         ("DF", "x", f"The {title} density at x.", distribution.density),
         ("IF", "p", f"The value that a {title} variable is below with probability p.", distribution.inverse),
     ):
-        yield Function(
-            letter + suffix, first + after, help, f"{letter}{suffix}(.95{values})", _formula(distribution, formula)
-        )
+        example = f"{letter}{suffix}({', '.join(['.95', *values])})"
+        yield Function(letter + suffix, first + after_x, help, example, _formula(distribution, formula))
     help = f"A random {title} value for each case or, in MAT, for each cell of the arguments."
-    example = f"{letter}RN(M(2,3,0), 1)" if distribution.defaults else f"{letter}RN(M(2,3,5){values[3:]})"
-    yield Function(f"{letter}RN", after.replace(",", "", 1), help, example, _random(distribution))
+    yield Function(f"{letter}RN", of_random, help, f"{letter}RN({', '.join(random_values)})", _random(distribution))
 
 
 DISTRIBUTIONS = [function for distribution in _DISTRIBUTIONS for function in _functions(distribution)]

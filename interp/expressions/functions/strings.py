@@ -21,7 +21,8 @@ def _textual(example: str, parameters: str, help: str, compute: Callable[..., st
             result: Column = np.frompyfunc(compute, len(cells), 1)(*cells)
             return result if "$" in name else result.astype(float)
 
-        takes_text = ["$" in wanted[0 if "..." in parameters else place] for place in range(len(operands))]
+        named = [wanted[0]] * len(operands) if "..." in parameters else wanted
+        takes_text = ["$" in parameter for parameter in named]
         cells = [each.strings() if text else each.numbers() for each, text in zip(operands, takes_text, strict=True)]
         return application.by_element(each_cell, operands, cells)
 
