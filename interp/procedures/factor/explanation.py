@@ -16,8 +16,8 @@ _CLOSE_FIT, _POOR_FIT, _MOST_NAMED = 0.05, 0.10, 8
 
 
 def explanation(factoring: Factoring, salient: float) -> Iterator[str]:
-    noun = "component" if factoring.is_components else "factor"
-    yield from filter(None, factoring.cautions())
+    noun = factoring.noun
+    yield from factoring.cautions()
     yield _variance(factoring, noun)
     yield _loadings(factoring, noun)
     yield "\n".join(_markers(factoring, noun, salient))

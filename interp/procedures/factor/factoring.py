@@ -32,6 +32,7 @@ class Factoring(NamedTuple):
     smooth: bool
     solver: Solver
     ticket: int
+    """By which the solver knows it."""
     completion: Completion | None = None
     """Under FIML."""
     names: Sequence[str] = ()
@@ -56,6 +57,10 @@ class Factoring(NamedTuple):
         return self.solver.solution(self.ticket)
 
     @property
+    def is_first_group(self) -> bool:
+        return self.ticket == 0
+
+    @property
     def factors(self) -> Names:
         """As they are saved."""
         return as_variables(self.headings) if self.names else numbered("FACTOR", self.solution.pattern.shape[1])
@@ -64,11 +69,9 @@ class Factoring(NamedTuple):
     def headings(self) -> Names:
         if not self.names:
             return Names(map(str, range(1, self.solution.pattern.shape[1] + 1)))
-        return Names(
-            like_the_first(self.names, self.solver.solution(0).pattern, self.solution.pattern)
-            if self.ticket
-            else self.names
-        )
+        if self.is_first_group:
+            return Names(self.names)
+        return Names(like_the_first(self.names, self.solver.solution(0).pattern, self.solution.pattern))
 
     @property
     def rotation_name(self) -> str:
@@ -85,6 +88,10 @@ class Factoring(NamedTuple):
         return self.recipe.is_components
 
     @property
+    def noun(self) -> str:
+        return "component" if self.is_components else "factor"
+
+    @property
     def is_oblique(self) -> bool:
         return self.recipe.is_oblique and self.retained.number > 1
 
@@ -95,13 +102,14 @@ class Factoring(NamedTuple):
     @property
     def order_by_factor(self) -> Indices:
         """The variables under the factor on which each loads most, a general one apart, and there by size."""
-        sizes = np.abs(self.solution.pattern[:, int(self.recipe.has_general_factor) :])
+        first = 1 if self.recipe.has_general_factor else 0
+        sizes = np.abs(self.solution.pattern[:, first:])
         return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
 
     def axis_label(self, place: int) -> str:
         share = variances(self.solution.pattern, self.solution.phi)[place] / self.variances.sum()
-        noun = "" if self.names else "Component " if self.is_components else "Factor "
-        return f"{noun}{self.headings[place]} ({share:.1%})"
+        name = self.headings[place] if self.names else f"{self.noun.title()} {self.headings[place]}"
+        return f"{name} ({share:.1%})"
 
     @property
     def residuals(self) -> Floats:
@@ -131,15 +139,13 @@ class Factoring(NamedTuple):
             if recipe.iterations is None:
                 raise SycError(failure, hint="There may be more factors than the data support.")
             yield f"{failure} Leave out ITER to run it to the end."
-        yield from filter(None, self.cautions())
+        yield from self.cautions()
 
     def cautions(self) -> list[str]:
-        of_general = (
-            general_factor.doubts(self.solution, self.matrix, self.recipe, self.given.names, self.headings)
-            if self.recipe.has_general_factor
-            else ()
-        )
-        return [self.tie_sentence(), self.heywood_sentence(), *of_general]
+        found = [self.tie_sentence(), self.heywood_sentence()]
+        if self.recipe.has_general_factor:
+            found += general_factor.doubts(self.solution, self.matrix, self.recipe, self.given.names, self.headings)
+        return [sentence for sentence in found if sentence]
 
     def heywood_sentence(self) -> str:
         if not METHODS[self.recipe.method].weights or not self.solution.heywood.any():
@@ -152,7 +158,7 @@ class Factoring(NamedTuple):
         """Any mixture of the eigenvectors of equal eigenvalues would do as well as the ones that were found."""
         values, kept = self.given.eigenvalues, self.retained.number
         ties = np.flatnonzero(np.isclose(values[1:], values[:-1], rtol=1e-8, atol=0)[:kept]) + 1
-        noun = "components" if self.is_components else "factors"
+        noun = f"{self.noun}s"
         if kept in ties:
             return (
                 f"Eigenvalues {kept} and {kept + 1} are tied, so the cut between them is arbitrary: other {noun} would"

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class LoadingTables:
     def __init__(self, options: Options, factoring: Factoring) -> None:
         self._options, self._factoring, self._solution = options, factoring, factoring.solution
-        self._noun = "Components" if factoring.is_components else "Factors"
+        self._noun = f"{factoring.noun.title()}s"
 
     def in_print_order(self, values: Floats, columns: Names | None = None) -> Matrix:
         table = Matrix(values, self._factoring.given.names, columns or self._factoring.headings)

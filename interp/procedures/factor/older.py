@@ -47,7 +47,10 @@ def _over(earlier: Mapping[str, Given], later: Mapping[str, Given]) -> dict[str,
 
 def _sort(runtime: Runtime, call: Call) -> None:
     """Alone, the older spelling of ESTIMATE's option SORT. With variables, it sorts the cases as it does anywhere."""
-    (transforming.sort.run if call.arguments else _set)(runtime, call)
+    if call.arguments:
+        transforming.sort.run(runtime, call)
+    else:
+        _set(runtime, call)
 
 
 COMMANDS = [

@@ -160,6 +160,11 @@ def is_schmid(options: Options) -> bool:
     return "SCHMID" in options or options["ROTATE"] == "SCHMID"
 
 
+def added_factors(options: Options) -> int:
+    """SCHMID gives a general factor besides those that NUMBER counts."""
+    return 1 if is_schmid(options) else 0
+
+
 def rotation_of(options: Options) -> str:
     """SCHMID starts from OBLIMIN, unless ROTATE names another."""
     is_left_open = options["ROTATE"] == "SCHMID" or ("SCHMID" in options and "ROTATE" not in options)
@@ -169,16 +174,19 @@ def rotation_of(options: Options) -> str:
 def validate(options: Options) -> None:
     rotation = rotation_of(options)
     chosen = ROTATIONS.get(rotation)
+
+    def allow_only_with(option: str, rotations: list[str]) -> None:
+        options.allow_only_if(option, rotation in rotations, "ROTATE=" + " or ".join(rotations))
+
     for option in dict.fromkeys(row.option for row in ROTATIONS.values() if row.option):
-        users = [name for name, row in ROTATIONS.items() if row.option == option]
         is_own_gamma = option == "GAMMA" and chosen is not None and options[option] == chosen.own_gamma
-        options.allow_only_if(option, rotation in users or is_own_gamma, "ROTATE=" + " or ".join(users))
-    users = [name for name, row in ROTATIONS.items() if row.oblique_step]
-    options.allow_only_if("POWER", rotation in users, "ROTATE=" + " or ".join(users))
+        if not is_own_gamma:
+            allow_only_with(option, [name for name, row in ROTATIONS.items() if row.option == option])
+    allow_only_with("POWER", [name for name, row in ROTATIONS.items() if row.oblique_step])
     options.allow_only_if("STARTS", rotation != "NONE" or options["STARTS"] == 1, "ROTATE")
-    users = [name for name, row in ROTATIONS.items() if row.may_be_orthogonal]
-    options.allow_only_if("ORTHOGONAL", rotation in users, "ROTATE=" + " or ".join(users))
-    if is_schmid(options) and ("ORTHOGONAL" in options or not (chosen and (chosen.oblique or chosen.oblique_step))):
+    allow_only_with("ORTHOGONAL", [name for name, row in ROTATIONS.items() if row.may_be_orthogonal])
+    is_oblique = chosen is not None and (chosen.oblique or chosen.oblique_step) and "ORTHOGONAL" not in options
+    if is_schmid(options) and not is_oblique:
         raise SycError(
             "SCHMID needs correlated factors to start from.", hint="Leave out ROTATE, or name an oblique one."
         )
@@ -191,6 +199,6 @@ def validate(options: Options) -> None:
     for name in ("POLYCHORIC", "ITER", "CONV"):
         if "FIML" in options and name in options:
             raise SycError(f"FIML and {name} contradict each other.", options.span("FIML"), options.span(name))
-    names_given(options)
+    names_given(options)  # Refuses names that will not do.
     if chosen and chosen.takes_target and "TARGET" not in options:
         raise SycError(f"ROTATE={rotation} needs a target.", options.span("ROTATE"), hint="Add TARGET=m.")

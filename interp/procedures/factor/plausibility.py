@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +17,19 @@ from interp.stats.arrays import batches
 
 _MOST_BESIDE_A_MATRIX = 6
 """Rows or columns, such as those of means."""
+# 9; 97 to 99, and so on up to 999,999; 66, 77 and 88, and so on up to 88,888.
 _SIZES = [9, *(10**digits - less for digits in range(2, 7) for less in (1, 2, 3))]
 _SIZES += [int(digit * count) for digit in "678" for count in range(2, 6)]
 _CODES = frozenset([*_SIZES, *(-size for size in (*_SIZES, 7, 8))])
 _CELLS_AT_ONCE = 1 << 16
+
+
+class _Codes(NamedTuple):
+    """Values that look like codes for missing, and the range of the others."""
+
+    codes: list[float]
+    low: float
+    high: float
 
 
 def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> None:
@@ -35,7 +45,7 @@ def require_plausible_cases(data: Dataset, variables: Sequence[Variable]) -> Non
         block = np.array(columns) if len(columns) > 1 else columns[0][None]
         for row in _ending_in_codes(block):
             if found := _codes_among(block[row]):
-                codes = " ".join(map(spelled, found[0]))
+                codes = " ".join(map(spelled, found.codes))
                 hint = f"USE the file with / MISSING={codes}, or RECODE it. If it is real, add / ASIS here."
                 raise SycError(code_sentence(variables[batch[row]].name, block[row]), hint=hint)
 
@@ -51,7 +61,7 @@ def code_sentence(name: str, values: Floats) -> str:
     found = _codes_among(values)
     if found is None:
         return ""
-    codes, (low, high) = map(spelled, found[0]), map(spelled, found[1])
+    codes, low, high = map(spelled, found.codes), spelled(found.low), spelled(found.high)
     return f"{name} has {listing(codes)} among values from {low} to {high}, which looks like a code for missing."
 
 
@@ -86,8 +96,8 @@ def _is_symmetric(square: Floats) -> bool:
     return bool(is_telling and is_bounded and not np.isnan(below).any() and not squares.disagreements(full).any())
 
 
-def _codes_among(values: Floats) -> tuple[list[float], tuple[float, float]] | None:
-    """Values such as -9 and 999 that lie farther from all the rest than twice their range, and that range."""
+def _codes_among(values: Floats) -> _Codes | None:
+    """Values such as -9 and 999 that lie farther from all the rest than twice their range."""
     if not _ending_in_codes(values[None]):
         return None
     distinct = np.unique(values[~np.isnan(values)])
@@ -100,4 +110,4 @@ def _codes_among(values: Floats) -> tuple[list[float], tuple[float, float]] | No
     near = distinct[~is_far]
     reach = 2 * (near[-1] - near[0])
     codes = distinct[(distinct < near[0] - reach) | (distinct > near[-1] + reach)]
-    return (codes.tolist(), (float(near[0]), float(near[-1]))) if len(codes) else None
+    return _Codes(codes.tolist(), float(near[0]), float(near[-1])) if len(codes) else None

@@ -28,9 +28,8 @@ def plots(factoring: Factoring, printed: Matrix, wording: Mapping[str, str]) -> 
     yield Plot("scree", "Scree plot", Deferred(partial(scree_panels, given.eigenvalues, kept.number, chance)))
     if kept.number > 1:
         yield _axes_plot(factoring)
-    after = (
-        f" after {'SCHMID' if factoring.recipe.schmid else factoring.recipe.rotation}" if factoring.is_rotated else ""
-    )
+    rotation = "SCHMID" if factoring.recipe.schmid else factoring.recipe.rotation
+    after = f" after {rotation}" if factoring.is_rotated else ""
     pattern, order = Matrix(solution.pattern, given.names, printed.column_names), factoring.order_by_factor
     yield Plot("heatmap", f"Sorted loadings{after}", Deferred(lambda: [_heat_map(pattern.take_rows(order), wording)]))
     yield Plot("loadings", f"Loadings{after}", Deferred(partial(loadings_panels, printed, wording)))
@@ -84,7 +83,7 @@ def _axes_plot(factoring: Factoring) -> Plot:
     has_circle = not factoring.given.is_covariance
 
     def panels() -> Iterator[Panel]:
-        reach = max(np.abs(solution.unrotated).max(), np.abs(solution.pattern).max(), has_circle)
+        reach = max(np.abs(solution.unrotated).max(), np.abs(solution.pattern).max(), 1.0 if has_circle else 0.0)
         if is_rotated:
             before = _plane(solution.unrotated[:, :2], names, ["Unrotated 1", "Unrotated 2"], reach, has_circle)
             layers = [*_new_axes(solution.axes, reach), *before.layers]

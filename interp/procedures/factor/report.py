@@ -79,7 +79,7 @@ def _settings(factoring: Factoring) -> Iterator[str]:
     given, recipe, solution, kept = factoring.given, factoring.recipe, factoring.solution, factoring.retained
     yield subject(factoring)
     yield from given.remarks
-    yield f"Kept {counted(kept.number, 'component' if factoring.is_components else 'factor')}, {kept.reason}."
+    yield f"Kept {counted(kept.number, factoring.noun)}, {kept.reason}."
     if METHODS[recipe.method].weights:
         yield _convergence(factoring)
     if solution.has_rivals:
@@ -93,8 +93,8 @@ def _settings(factoring: Factoring) -> Iterator[str]:
         yield f"Rotation: {factoring.rotation_name}, {norm} Kaiser normalisation; {reached} (seed {recipe.seed})."
         if recipe.row.takes_target and not recipe.schmid:
             yield f"By variance, the factors are the target's columns {', '.join(map(str, solution.order + 1))}."
-    yield from filter(None, factoring.cautions())
-    if factoring.names and factoring.ticket:
+    yield from factoring.cautions()
+    if factoring.names and not factoring.is_first_group:
         yield "Each factor has the name of the one that it matches in the first group."
 
 
@@ -116,11 +116,8 @@ def _row(title: str, values: Floats, footnote: str = "") -> Table:
 
 def _eigenvalues(factoring: Factoring, in_full: bool) -> Iterator[Result]:
     values, kept = factoring.given.eigenvalues, factoring.retained
-    shown = (
-        len(values)
-        if in_full
-        else max(_BEFORE_A_ROTATION if factoring.is_rotated else _EIGENVALUES_WHEN_SHORT, kept.number + 5)
-    )
+    usual = _BEFORE_A_ROTATION if factoring.is_rotated else _EIGENVALUES_WHEN_SHORT
+    shown = len(values) if in_full else max(usual, kept.number + 5)
     more = f"PRINT MEDIUM shows all {len(values):,}." if shown < len(values) else ""
     yield _row("Latent Roots (Eigenvalues)", values[:shown], more)
     near = slice(kept.number + 3)

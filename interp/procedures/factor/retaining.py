@@ -14,7 +14,7 @@ from interp.limits import require_memory
 from interp.model.matrix import Floats, Matrix
 from interp.procedures.factor.input_matrix import InputMatrix
 from interp.procedures.factor.naming import require_one_each
-from interp.procedures.factor.options import is_schmid, method_of
+from interp.procedures.factor.options import added_factors, is_schmid, method_of
 from interp.runtime.state import Runtime
 from interp.stats import diagnostics, lapack, retention
 from interp.stats.extraction import METHODS
@@ -47,7 +47,7 @@ def retained(runtime: Runtime, options: Options, given: InputMatrix) -> Retained
             hint="The variables may have little in common. NUMBER=k keeps k factors all the same.",
         )
     require_supported(given, kept.number, options)
-    require_one_each(options, kept.number + is_schmid(options))
+    require_one_each(options, kept.number + added_factors(options))
     if "TARGET" in options and (width := target_of(runtime, options).width) != kept.number:
         message = f"The target has {counted(width, 'column')} for {counted(kept.number, 'factor')}."
         raise SycError(message, options.span("TARGET"))
@@ -66,7 +66,7 @@ def _by_number(runtime: Runtime, options: Options, given: InputMatrix) -> Retain
     if "TARGET" in options and "EIGEN" not in options:
         return Retained(target_of(runtime, options).width, "as in the target")
     if "FACTORS" in options and "EIGEN" not in options:
-        return Retained(len(options["FACTORS"]) - is_schmid(options), "as named")
+        return Retained(len(options["FACTORS"]) - added_factors(options), "as named")
     return above(given.eigenvalues, float(given.eigenvalues.mean()))
 
 
@@ -126,7 +126,12 @@ def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Calla
         return lambda: chance
     if not given.n or given.is_latent or len(given.names) > _MOST_FOR_A_PICTURE:
         return None
-    return partial(retention.parallel_analysis, *_unrelated(given, given.n), _DRAWS_FOR_A_PICTURE, seed, int)
+    unrelated = _unrelated(given, given.n)
+    return partial(retention.parallel_analysis, *unrelated, _DRAWS_FOR_A_PICTURE, seed, _show_no_progress)
+
+
+def _show_no_progress(draws: int) -> None:
+    """A picture's few draws need no bar."""
 
 
 def require_supported(given: InputMatrix, count: int, options: Options) -> None:

@@ -76,9 +76,7 @@ def _by_normal_theory(factoring: Factoring, n: float) -> Uncertainty:
         names = listing(given.names.pick(np.flatnonzero(solution.heywood)))
         doubts.append(f"Normal theory fails at a bound, so {names} has no standard errors, and the others are rough.")
     if recipe.schmid and is_general(solution).any():
-        raise SycError(
-            "Normal theory gives no standard errors at a bound.", hint=" ".join(filter(None, factoring.cautions()))
-        )
+        raise SycError("Normal theory gives no standard errors at a bound.", hint=" ".join(factoring.cautions()))
     reach, phi = _NORMAL_LIMIT * of_pattern, solution.phi * (1 - np.eye(len(solution.phi)))
     # On Fisher's scale, so that the limits of a correlation stay within -1 and 1.
     lower, upper = (np.tanh(np.arctanh(phi) + sign * _NORMAL_LIMIT * errors.phi / (1 - phi**2)) for sign in (-1, 1))
