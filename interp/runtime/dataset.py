@@ -165,8 +165,9 @@ class Dataset(NamedTuple):
         for key in keys:
             counts = counts & ~missing(key.values)
         if not counts.any():
-            cause = "SELECT leaves no cases" if self.selection and not self.selection.chosen.any() else ""
-            raise SycError(f"{cause or 'There are no cases'} to work on.")
+            if self.selection and not self.selection.chosen.any():
+                raise SycError("SELECT leaves no cases to work on.")
+            raise SycError("There are no cases to work on.")
         rows = np.flatnonzero(counts)
         members: Sequence[Places] = [slice(None) if counts.all() else rows]
         if keys:

@@ -82,9 +82,8 @@ def _shown(runtime: Runtime, parts: Sequence[Part]) -> Iterator[Result]:
             for section in fit.sections():
                 if runtime.prints(section.least, section.most):
                     yield from (_worded(runtime, result) for result in section.results)
-            own = [
-                replace(plot, group=group.label) for plot in (fit.plots() if len(parts) <= MOST_GROUPS_PLOTTED else ())
-            ]
+            made = fit.plots() if len(parts) <= MOST_GROUPS_PLOTTED else ()
+            own = [replace(plot, group=group.label) for plot in made]
         plots += own
         if runtime.prints("SHORT") and len(parts) <= _MOST_GROUPS_IN_A_REPORT:
             yield from own
@@ -134,9 +133,11 @@ def _save(runtime: Runtime, parts: Sequence[Part], options: Options, saving: Sav
     use_up_save(runtime, table, saving._replace(order=runtime.data.order))
     if warning:
         runtime.warn(warning)
-    if remark and not runtime.prints("SHORT"):
+    if remark and runtime.prints("SHORT"):
+        return [Text(remark)]
+    if remark:
         runtime.note(remark)
-    return [Text(remark)] if remark and runtime.prints("SHORT") else []
+    return []
 
 
 def _across_groups(tables: Sequence[tuple[Group, Matrix]]) -> Matrix:
