@@ -57,13 +57,13 @@ class Interpreter:
         self._misstated: tuple[str, Statement] | None = None
         """Under --keep-going, a failed line that was to state the next analysis, and its module."""
 
-    def run(self, name: str, text: str) -> list[StartLesson]:
+    def run(self, name: str, text: str, first_line: int = 1) -> list[StartLesson]:
         """Gives what the commands asked of the prompt."""
         runtime, failed = self.runtime, True
         self._for_the_prompt = []
         try:
             with np.errstate(all="ignore"):
-                for step, written in self._echoed(Lines(name, text)):
+                for step, written in self._echoed(Lines(name, text, first_line)):
                     runtime.reported.clear()
                     self._calls.clear()
                     command = self._command_of(step)

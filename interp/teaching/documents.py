@@ -92,7 +92,7 @@ def run(path: Path, parts: Sequence[Part], interpreter: Interpreter) -> None:
 
 
 def _run_shown(path: Path, block: Block, interpreter: Interpreter) -> None:
-    interpreter.run(str(path), _at_their_lines([block]))
+    interpreter.run(str(path), block.commands, block.line)
     _print_small(block.matrices, interpreter.runtime)
     if comments := _closing_comments(block.commands):
         interpreter.runtime.emit(Echo(comments, wanted=True))
@@ -102,7 +102,7 @@ def _run_hidden(path: Path, block: Block, interpreter: Interpreter) -> None:
     """An error goes into the handout, so it must not quote the answer, or name what is in it."""
     try:
         with interpreter.runtime.silenced():
-            Interpreter(interpreter.runtime).run(str(path), _at_their_lines([block]))
+            Interpreter(interpreter.runtime).run(str(path), block.commands, block.line)
     except SycError:
         message = f"The answer that starts at line {block.line} of {path} fails."
         error = SycError(message, hint="A handout does not quote it. Add --answers to see why it fails.")
