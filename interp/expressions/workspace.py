@@ -63,8 +63,11 @@ class Workspace:
     def release(self, matrix: Matrix) -> None:
         """Allow holding on to a value that was made from what `peek` gave."""
         arrays = matrix.cells if isinstance(matrix.cells, tuple) else [matrix.cells]
+        views = [array for array in arrays if array.base is not None]  # Every block is itself a view.
+        if not views:
+            return
         for owner, block in list(self._unshared.items()):
-            if any(np.may_share_memory(block, array) for array in arrays):
+            if any(np.may_share_memory(block, view) for view in views):
                 del self._unshared[owner]
 
     def keep_family(self, name: str, members: Sequence[tuple[str, Matrix]]) -> None:
@@ -78,7 +81,7 @@ class Workspace:
         key = name.casefold()
         if key not in self._unshared:
             shown, old = self._entries[key]
-            block = old.values.copy()
+            block = old.values.copy().view()
             self._entries[key] = (shown, Matrix(block, old.row_names, old.column_names, old.traits.after_editing()))
             self._unshared[key] = block
         return self._unshared[key]
