@@ -125,7 +125,9 @@ def test_examples_are_listed_and_run(sycrun):
 def test_a_small_analysis_loads_no_heavy_library(sycrun):
     loaded = sycrun("--example", "relationships", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert [
-        name for name in ("numpy", "scipy", "polars", "matplotlib", "prompt_toolkit") if f" {name}\n" in loaded
+        name
+        for name in ("numpy", "scipy", "polars", "matplotlib", "plotext", "prompt_toolkit")
+        if f" {name}\n" in loaded
     ] == ["numpy"]
 
 

@@ -19,7 +19,7 @@ def reference_pages(catalog: Catalog) -> dict[str, str]:
     return {
         "commands.md": "\n\n".join(_commands(catalog)) + "\n",
         "glossary.md": "\n\n".join(_glossary()) + "\n",
-        "functions.md": "\n\n".join(_functions(catalog)) + "\n",
+        "functions.md": "\n\n".join(_functions()) + "\n",
     }
 
 
@@ -71,7 +71,7 @@ def _glossary() -> Iterator[str]:
     yield from (f"**{concept.names.replace('|', ', ')}.** {concept.meaning}" for concept in CONCEPTS)
 
 
-def _functions(catalog: Catalog) -> Iterator[str]:
+def _functions() -> Iterator[str]:
     yield from ("# Operators and functions", _NOTICE, "## Operators, tightest first")
     rows = ((f"`{each.signs}`", each.help, f"`{each.example}`") for each in OPERATORS)
     yield _table(("Operator", "Meaning", "Example"), rows)

@@ -28,7 +28,8 @@ def _enter_factor(runtime: Runtime, call: Call) -> Instead | None:
     if not (is_set or call.text):
         return None
     variables, _, options = " ".join(call.text.split("\n")).partition("/")
-    return Instead(f"MODEL {variables}\n" * bool(variables.strip()) + f"ESTIMATE / {options}")
+    model = f"MODEL {variables}\n" if variables.strip() else ""
+    return Instead(f"{model}ESTIMATE / {options}")
 
 
 LISTINGS = (
