@@ -49,6 +49,11 @@ def smoothed(matrices: Floats) -> Floats:
     return rescaled
 
 
+def unsmoothed_rank(eigenvalues: Floats) -> int:
+    """How many eigenvalues of a smoothed correlation matrix were not raised."""
+    return int((eigenvalues > 2 * _SMOOTHED_EIGENVALUE).sum())
+
+
 def degrees_of_freedom(variables: int, factors: int) -> int:
     return ((variables - factors) ** 2 - variables - factors) // 2
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,31 +33,45 @@ def reduced(matrices: Floats) -> Floats:
     return found
 
 
+class Unrelated(NamedTuple):
+    """The sample of unrelated normal variables that parallel analysis imitates."""
+
+    deviations: Floats
+    cases: int
+    noise: Floats
+    """How much more each coefficient varies than a Pearson correlation of those cases would."""
+    weights: Floats | None = None
+    """Those of the cases, if they are to be drawn one by one."""
+
+    def roots(self, count: int, random: np.random.Generator) -> Floats:
+        """Of so many matrices, before any noise."""
+        if self.weights is None:
+            roots = random_root(len(self.deviations), self.cases, count, random)
+        else:
+            roots = random.standard_normal((count, len(self.deviations), self.cases))
+            roots -= (roots @ self.weights / self.weights.sum())[..., None]
+            roots *= np.sqrt(self.weights)
+        roots *= (self.deviations / np.linalg.norm(roots, axis=2))[..., None]
+        return roots
+
+
 def parallel_analysis(
-    deviations: Floats,
-    cases: int,
-    noise: Floats,
-    draws: int,
-    seed: int,
-    advance: Callable[[int], object],
-    common: bool = False,
+    unrelated: Unrelated, draws: int, seed: int, advance: Callable[[int], object], common: bool = False
 ) -> Floats:
     """The 95th percentile of each eigenvalue for unrelated normal variables (Horn 1965; Glorfeld 1995).
 
-    `noise` says how much more each coefficient varies than a Pearson correlation of that many cases would. For
-    `common` factors the eigenvalues are those of the `reduced` matrix (Humphreys and Montanelli 1975).
+    For `common` factors the eigenvalues are those of the `reduced` matrix (Humphreys and Montanelli 1975).
     """
-    size = len(deviations)
-    is_wide = size >= cases and bool((noise == 1).all())
+    size = len(unrelated.deviations)
+    is_wide = size >= unrelated.cases and bool((unrelated.noise == 1).all())
     if not is_wide:
         require_memory(4 * size**2, f"Parallel analysis of {size:,} variables")
 
     def eigenvalues(batch: range) -> Floats:
-        root = random_root(size, cases, len(batch), np.random.default_rng([seed, batch.start]))
+        roots = unrelated.roots(len(batch), np.random.default_rng([seed, batch.start]))
         if is_wide:
-            root *= (deviations / np.linalg.norm(root, axis=2))[..., None]
-            return lapack.eigvalsh(root.mT @ root)[:, ::-1]
-        matrices = standardised(root @ root.mT) * np.where(np.eye(size), 1, noise) * outer(deviations)
+            return lapack.eigvalsh(roots.mT @ roots)[:, ::-1]
+        matrices = roots @ roots.mT * np.where(np.eye(size), 1, unrelated.noise)
         return lapack.eigvalsh(reduced(matrices) if common else matrices)[:, ::-1]
 
     found = []

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from interp.stats import bootstrap, rotation
-from tests.benchmarks.data import simulated
+from tests.benchmarks.data import simulated, with_gaps
 from tests.support import refusal, saved
 
 CASES, VARIABLES = 12, 230
@@ -94,7 +94,7 @@ def test_varimax_of_69_components_takes_few_steps_and_is_as_good_as_rs(session, 
         "CRONBACH v1..v230 / REVERSE=v2",
     ],
 )
-@pytest.mark.parametrize("setting", ["", "FREQUENCY f"])
+@pytest.mark.parametrize("setting", ["", "FREQUENCY f", "WEIGHT f"])
 def test_no_square_matrix_is_needed_for(commands, setting, session, monkeypatch):
     values = simulated(30, VARIABLES, 2) * np.linspace(1, 3, VARIABLES)
 
@@ -137,3 +137,28 @@ def test_screen_does_what_it_can_where_the_pairs_would_not_fit_in_memory(session
     text = " ".join(str(session.run("SCREEN")).split())
     assert "Constant: same. Comparing each pair of 1,101 variables would need 0.2 GB" in text
     assert "No two variables" not in text
+
+
+@pytest.mark.parametrize("cases", [20, 60])
+def test_random_eigenvalues_are_those_of_weighted_cases(cases, session):
+    weights = np.where(np.arange(cases) % 10, 1, 6)
+    session.data = {f"v{place}": each for place, each in enumerate(simulated(cases, 40, 1).T)} | {"w": weights}
+    table = session.run("WEIGHT w\nFACTOR\nESTIMATE / NUMBER=PARALLEL").table("Parallel analysis of components")
+    covariances = [np.cov(each, aweights=weights) for each in np.random.default_rng(5).normal(size=(1000, 40, cases))]
+    roots = [np.linalg.eigvalsh(each / np.sqrt(np.outer(*[np.diag(each)] * 2)))[::-1] for each in covariances]
+    assert np.allclose(np.asarray(table)[1, :4], np.quantile(roots, 0.95, axis=0)[:4], rtol=0.03)
+
+
+@pytest.mark.parametrize("share", [0.0002, 0.1])
+def test_map_does_not_count_what_smoothing_added(share, session):
+    values = with_gaps(simulated(60, 300, 3), share)
+    session.data = {f"v{place}": each for place, each in enumerate(values.T)}
+    assert "Kept 3 components" in str(session.run("FACTOR\nESTIMATE / PAIRWISE SMOOTH NUMBER=MAP"))
+
+
+def test_a_rank_below_that_of_the_cases_is_not_blamed_on_their_number(session):
+    random = np.random.default_rng(0)
+    session.data = {
+        f"v{j}": each for j, each in enumerate(random.normal(size=(VARIABLES, 4)) @ random.normal(size=(4, 50)))
+    }
+    assert "at most 4 components, since some variables or cases" in refusal(session, "FACTOR\nESTIMATE / NUMBER=5")

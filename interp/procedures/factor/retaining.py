@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from interp.stats.ranks import Ordered
 from interp.stats.rotation import ROTATIONS
 
 _FEWEST_WITH_A_GENERAL = 3
+_MOST_CASES_DRAWN_A_VARIABLE = 10
+"""Among so few, a heavy case makes an eigenvalue of its own, which mere noise does not imitate."""
 _MOST_FOR_A_PICTURE, _DRAWS_FOR_A_PICTURE = 120, 300
 
 
@@ -82,7 +85,12 @@ def above(values: Floats, cut: float) -> Retained:
 
 
 def by_average_partial(given: InputMatrix) -> Retained:
-    averages = retention.average_partial_correlations(given.standard_components)
+    components = given.standard_components
+    averages = retention.average_partial_correlations(components)
+    if given.is_smoothed:
+        # Near the end of the data's own components, only what smoothing added is left, and that hardly correlates.
+        own = min(diagnostics.unsmoothed_rank((components**2).sum(axis=0)), (given.n or math.inf) - 1)
+        averages = averages[: int(own) // 2 + 1]
     return Retained(int(averages.argmin()), "by Velicer's minimum average partial", average_partials=averages)
 
 
@@ -94,7 +102,7 @@ def by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix, is_co
     require_memory(2 * draws * len(given.names), f"{draws:,} draws")
     with runtime.progress("Parallel analysis", draws) as advance:
         chance = retention.parallel_analysis(
-            *_unrelated(given, given.n), draws, runtime.random_seed(), advance, is_common
+            _unrelated(given, given.n), draws, runtime.random_seed(), advance, is_common
         )
     # The eigenvalues before the first that chance reaches.
     observed = lapack.eigvalsh(retention.reduced(given.matrix))[::-1] if is_common else given.eigenvalues
@@ -103,20 +111,22 @@ def by_parallel_analysis(runtime: Runtime, draws: int, given: InputMatrix, is_co
     return Retained(count, reason, chance, reduced_eigenvalues=observed if is_common else None)
 
 
-def _unrelated(given: InputMatrix, n: float) -> tuple[Floats, int, Floats]:
-    """What parallel analysis imitates: the standard deviations, the number of cases, and each coefficient's noise."""
-    noise: Floats = np.array(1.0)
-    if sample := given.sample:
-        n = sample.used.total
-        noise = np.sqrt((n - 1) / (sample.counts - 1))
-        if (mass := sample.used.mass) is not None and sample.used.weight is not None:
-            noise *= np.sqrt(n * (mass @ sample.used.weight)) / mass.sum()
-        if given.is_latent:
-            from interp.stats.polychoric import reliabilities
+def _unrelated(given: InputMatrix, n: float) -> retention.Unrelated:
+    deviations, sample = np.sqrt(given.variances), given.sample
+    if sample is None:
+        return retention.Unrelated(deviations, int(n), np.array(1.0))
+    used, weights = sample.used, None
+    noise = np.sqrt((used.total - 1) / (sample.counts - 1))
+    if used.weight is not None and used.total <= _MOST_CASES_DRAWN_A_VARIABLE * len(deviations):
+        weights = used.weight if used.frequency is None else used.weight.repeat(used.frequency.astype(int))
+    elif used.weight is not None and (mass := used.mass) is not None:
+        noise *= np.sqrt(used.total * (mass @ used.weight)) / mass.sum()
+    if given.is_latent:
+        from interp.stats.polychoric import reliabilities
 
-            kept = reliabilities(Ordered(sample.used))
-            noise /= np.sqrt(np.outer(kept, kept))
-    return np.sqrt(given.variances), int(n), noise
+        kept = reliabilities(Ordered(used))
+        noise /= np.sqrt(np.outer(kept, kept))
+    return retention.Unrelated(deviations, int(used.total), noise, weights)
 
 
 def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Callable[[], Floats] | None:
@@ -127,7 +137,7 @@ def chance_for_a_picture(given: InputMatrix, kept: Retained, seed: int) -> Calla
     if not given.n or given.is_latent or len(given.names) > _MOST_FOR_A_PICTURE:
         return None
     unrelated = _unrelated(given, given.n)
-    return partial(retention.parallel_analysis, *unrelated, _DRAWS_FOR_A_PICTURE, seed, _show_no_progress)
+    return partial(retention.parallel_analysis, unrelated, _DRAWS_FOR_A_PICTURE, seed, _show_no_progress)
 
 
 def _show_no_progress(draws: int) -> None:
@@ -161,6 +171,8 @@ def _require_identified(given: InputMatrix, count: int, method: str) -> None:
     if METHODS[method].is_components:
         if count > given.rank:
             cause = f", since {singularity}" if (singularity := given.singularity()) else ""
+            if given.cases and given.rank < min(given.cases.size, given.n or 0) - 1 < size:
+                cause = ", since some variables or cases determine others"
             raise SycError(
                 f"These {size} variables have at most {counted(given.rank, 'component')}{cause}.",
                 hint=f"Use NUMBER={given.rank} or less.",
