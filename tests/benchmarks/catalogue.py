@@ -61,6 +61,7 @@ def dirty(cases):
     files = {
         "word": [head, *rows[:middle], "refused" + tail, *rows[middle:]],
         "quote": [head, *rows[:middle], '5"' + tail, *rows[middle:]],
+        "blank": [head, *rows[:middle], "", *rows[middle:]],
         "german": [row.replace(",", ";").replace(".", ",") for row in [head, *rows]],
         "survey": [f"{head},age,days", f"{questions},Age,Days", *(",".join(row) + ",40,3" for row in answers.tolist())],
     }
@@ -124,7 +125,7 @@ SHAPES = {
         Feature("LIST to Word", 100, USE, "OUTPUT report.docx\nLIST / ALL\nOUTPUT *"),
     ],
     wide: [
-        *_files({".syd": 2000, ".csv": 2000, ".parquet": 2000, ".sav": 2000, ".xlsx": 200}),
+        *_files({".syd": 2000, ".csv": 2000, ".parquet": 2000, ".sav": 1000, ".xlsx": 200}),
         Feature("STANDARDIZE", 2000, USE, "STANDARDIZE"),
         Feature("LET", 2000, USE, "LET (v1..v{n})=2*@"),
         Feature("RECODE", 2000, USE, "RECODE v1..v{n} / 0=1 1=0"),
@@ -162,6 +163,7 @@ SHAPES = {
         Feature("read, clean", 50_000, "", "USE clean.csv"),
         Feature("read, one stray word", 50_000, "", "USE word.csv"),
         Feature("read, one stray quote", 50_000, "", "USE quote.csv"),
+        Feature("read, one blank row", 50_000, "", "USE blank.csv"),
         Feature("read, decimal commas", 50_000, "", "USE german.csv"),
         Feature("read, a survey in words", 50_000, "", "USE survey.csv"),
         Feature(
