@@ -95,7 +95,8 @@ def main():
             usual, large = (times_of(feature, shape, feature.size * n, folder, interfaces) for n in (1, 10))
             cells = " | ".join(f"{first:.2f}, {second:.2f}" for first, second in zip(usual, large, strict=True))
             print(f"| {title} | {feature.size:,} | {cells} | {large[0] / usual[0]:.1f} |", flush=True)
-    print(f"| wide | completion | 500 | | | {completion(500):.3f}, {completion(5000):.3f} | |")
+    usual, large = (min(completion(variables) for _ in range(2)) for variables in (500, 5000))
+    print(f"| wide | completion | 500 | | | {usual:.3f}, {large:.3f} | |")
 
 
 if __name__ == "__main__":
