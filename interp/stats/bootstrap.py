@@ -13,8 +13,7 @@ from interp.limits import require_countable
 from interp.stats import diagnostics, fiml, lapack, wide
 from interp.stats.arrays import Flags, Floats, batches, diagonal, outer, standardised
 from interp.stats.association import MEASURES
-from interp.stats.extraction import without_iteration
-from interp.stats.factoring import Recipe, Solution, factor, solution_of, substantial
+from interp.stats.factoring import Recipe, Solution, factor, from_components, substantial
 from interp.stats.linear import fractional_power
 from interp.stats.matching import alignment
 from interp.stats.moments import Cases, moments
@@ -214,7 +213,7 @@ def _of_wide_data(fit: Fitted, resamples: Cases) -> tuple[Solution, Flags]:
         return wide.component_loadings(root)[:, :count].copy(), (root**2).sum(axis=1), is_solved
 
     loadings, variances, solved = map(np.array, zip(*map(components, _each_of(resamples)), strict=True))
-    refit = solution_of(without_iteration(loadings, variances), np.sqrt(variances), fit.recipe, near=fit.solution)
+    refit = from_components(loadings, variances, fit.recipe, near=fit.solution)
     return refit, solved & substantial(loadings, np.sqrt(variances)).all(axis=1)
 
 

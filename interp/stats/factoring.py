@@ -9,7 +9,7 @@ import numpy as np
 from interp.stats import lapack, rotation
 from interp.stats.arrays import Flags, Floats, Indices, diagonal
 from interp.stats.discrepancies import LEAST_UNIQUENESS, Extraction, is_heywood
-from interp.stats.extraction import METHODS, REFIT_PRECISION, Search
+from interp.stats.extraction import METHODS, REFIT_PRECISION, Search, without_iteration
 from interp.stats.linear import majority_signs
 from interp.stats.rotation import ROTATIONS, Rotation
 
@@ -124,10 +124,15 @@ def substantial(unrotated: Floats, deviations: Floats) -> Flags:
 def factor(matrices: Floats, count: int, recipe: Recipe, near: Solution | None = None) -> Solution:
     """Solutions for a stack of matrices. `near` is one for a like matrix, from which refits start."""
     found = METHODS[recipe.method].extract(matrices, count, recipe.search(None if near is None else near.uniqueness))
-    return solution_of(found, np.sqrt(diagonal(matrices)), recipe, near)
+    return _solution_of(found, np.sqrt(diagonal(matrices)), recipe, near)
 
 
-def solution_of(found: Extraction, deviations: Floats, recipe: Recipe, near: Solution | None = None) -> Solution:
+def from_components(loadings: Floats, variances: Floats, recipe: Recipe, near: Solution | None = None) -> Solution:
+    """As `factor`, for a stack of loadings that were found without their matrices. `variances` are the variables'."""
+    return _solution_of(without_iteration(loadings, variances), np.sqrt(variances), recipe, near)
+
+
+def _solution_of(found: Extraction, deviations: Floats, recipe: Recipe, near: Solution | None) -> Solution:
     """All that follows extraction. `deviations` are the variables' own."""
     items, _, count = found.loadings.shape
     loadings = found.loadings * majority_signs(found.loadings / deviations[..., None])

@@ -6,8 +6,7 @@ import numpy as np
 
 from interp.limits import require_memory
 from interp.stats.arrays import Floats, batches
-from interp.stats.extraction import without_iteration
-from interp.stats.factoring import Recipe, Solution, factor, solution_of
+from interp.stats.factoring import Recipe, Solution, factor, from_components
 
 
 class Solver:
@@ -27,8 +26,7 @@ class Solver:
     def add_components(self, loadings: Floats, variances: Floats) -> int:
         """For those that have been extracted already."""
         ticket = self._next_ticket(loadings.shape[1])
-        found = without_iteration(loadings[None], variances[None])
-        self._solved[ticket] = solution_of(found, np.sqrt(variances[None]), self.recipe).at(0)
+        self._solved[ticket] = from_components(loadings[None], variances[None], self.recipe).at(0)
         return ticket
 
     def _next_ticket(self, factors: int) -> int:

@@ -8,8 +8,7 @@ import numpy as np
 
 from interp.stats import lapack
 from interp.stats.arrays import Flags, Floats, Indices, batches
-from interp.stats.extraction import without_iteration
-from interp.stats.factoring import Recipe, Solution, factor, solution_of
+from interp.stats.factoring import Recipe, Solution, factor, from_components
 from interp.stats.invariance.likelihood import Layout, Parameters, score_and_information
 from interp.stats.invariance.scoring import Estimate, profiles, total_information
 from interp.stats.matching import aligned, paired_congruence
@@ -94,8 +93,7 @@ def _rotated(
     if near is None:
         found = factor(loadings @ loadings.mT, loadings.shape[-1], recipe)
     else:  # A refit starts from the nearest position, wherever its own axes lie.
-        common = (loadings**2).sum(axis=-1)
-        found = solution_of(without_iteration(loadings, common), np.sqrt(common), recipe, near)
+        found = from_components(loadings, (loadings**2).sum(axis=-1), recipe, near)
     if not found.rotated.all():
         raise np.linalg.LinAlgError("The rotation did not converge.")
     # Like loadings are to keep to this optimum, whatever rivals it has.
