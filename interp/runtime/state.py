@@ -154,10 +154,10 @@ class Runtime:
         )
 
     def enter(self, module: str) -> None:
-        self._warn_if_unfinished()
+        self.warn_if_unfinished()
         self.state.module, self.state.of_module = module, self.catalog.procedure(module).state()
 
-    def _warn_if_unfinished(self) -> None:
+    def warn_if_unfinished(self) -> None:
         if warning := self.state.of_module.unfinished():
             self._say(warning)
 
@@ -255,7 +255,7 @@ class Runtime:
     def drop_what_waits(self) -> None:
         """At the end of a run, and at NEW."""
         self.drop_waiting_save()
-        self._warn_if_unfinished()
+        self.warn_if_unfinished()
         if held := self.state.overlay:
             self.warn("BEGIN had no END, so this graph and any after it were not drawn.", held[0][0].span)
         self.state.overlay = None

@@ -38,8 +38,7 @@ _EXAMPLE = (
 def model(runtime: Runtime, call: Call) -> None:
     """State the model. `a*b` is an interaction, and `b(a)` is b within a. Text and CATEGORY's variables make groups."""
     stated = statements_in(runtime, call)
-    if warning := runtime.module_state(Statements).unfinished():
-        runtime.warn(warning.text, warning.span)
+    runtime.warn_if_unfinished()
     runtime.state.of_module = stated
 
 
