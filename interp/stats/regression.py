@@ -13,6 +13,7 @@ from interp.errors import SycError, counted, listing
 from interp.limits import require_countable
 from interp.stats import lapack
 from interp.stats.arrays import Floats
+from interp.stats.association import too_large_error
 from interp.stats.least_squares import (
     LEAST_SQUARABLE,
     MOST_CELLS_REFINED,
@@ -242,7 +243,7 @@ def regress(cases: Cases, names: Sequence[str], has_constant: bool) -> Regressio
     centre = np.array([mean_of(values, mass) if has_constant else 0 for values in cases.variables])
     root = triangle_of(cases, centre)
     if not np.isfinite((root**2).sum()):
-        raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
+        raise too_large_error()
     if any(0 < reach < LEAST_SQUARABLE for reach in np.abs(root).max(axis=0)):
         raise SycError("The values are too small for their squares to be computed.", hint="Rescale them with LET.")
     sizes = np.hypot(np.linalg.norm(root, axis=0), centre * np.sqrt(cases.size if mass is None else mass.sum()))

@@ -18,6 +18,7 @@ from interp.procedures.glm.model import Statements
 from interp.procedures.grouping import levels_of
 from interp.runtime.dataset import Dataset, Group, members_by_code
 from interp.stats import designs, lapack
+from interp.stats.association import too_large_error
 from interp.stats.designs import Term
 from interp.stats.linear_model import LinearModel, reduced
 from interp.stats.moments import Cases
@@ -199,7 +200,7 @@ class Fitted:
     def _require_estimable(self) -> None:
         model, stated = self.model, self.stated
         if not np.isfinite((model.root**2).sum()):
-            raise SycError("The values are too large for their squares to be computed.", hint="Rescale them with LET.")
+            raise too_large_error()
         redundant = model.redundant()
         if len(redundant) == 0:
             return
