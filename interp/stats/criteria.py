@@ -1,4 +1,7 @@
-"""Rotation criteria. From a stack of loadings and a setting, each gives the values to minimise and their gradients."""
+"""Rotation criteria. From a stack of loadings and a setting, each gives the values to minimise and their gradients.
+
+The loadings are stored a factor after another. A product written `(b @ a.mT).mT` keeps that order, and so stays quick.
+"""
 
 from __future__ import annotations
 
